@@ -1,0 +1,8 @@
+device: zcu102
+launch: {grid: [8, 8], block: [16, 16]}
+args:
+  atoms: {min: 0.5, max: 12}
+  potential: {count: 16384, fill: zeros}
+  count: 256
+  spacing: 0.1
+design: {unroll: 4, partition: auto}

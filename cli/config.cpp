@@ -1,0 +1,178 @@
+#include "cli/config.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "model/text.h"
+
+namespace fsim {
+namespace {
+
+constexpr int kMostCores = 1024;
+constexpr int kMostFactor = 1 << 16;
+constexpr std::int64_t kMostInt = std::numeric_limits<int>::max();
+
+template <typename T, typename Read>
+void read_setting(const Entry& parent, const char* key, Setting<T>& setting, const Read& read) {
+  if (const Entry* entry = parent.find(key)) setting = {static_cast<T>(read(*entry)), entry->where};
+}
+
+auto integer_up_to(int most) {
+  return [most](const Entry& entry) { return entry.integer(1, most); };
+}
+
+auto one_of(const char* choices) {
+  return [choices](const Entry& entry) { return entry.choice(choices); };
+}
+
+auto factor_or(const char* word, int meaning) {
+  return [=](const Entry& entry) {
+    if (lower_case(entry.text) == word) return meaning;
+    if (!parse_number(entry.text)) throw entry.must_be(fmt::format("a whole number or '{}'", word));
+    return entry.small_integer(1, kMostFactor);
+  };
+}
+
+bool read_flag(const Entry& entry) { return entry.flag(); }
+
+Dim3 read_dims(const Entry& entry, const Dim3& most) {
+  const std::vector<Entry> sizes = entry.as_list();
+  if (sizes.empty() || sizes.size() > 3) throw entry.must_be("one to three sizes");
+  Dim3 dims{1, 1, 1};
+  for (std::size_t dim = 0; dim < sizes.size(); ++dim) dims.at(dim) = sizes[dim].integer(1, most.at(dim));
+  return dims;
+}
+
+// A later entry for the same name takes the place of an earlier one.
+template <typename Settings>
+Settings& entry_for(std::vector<Settings>& all, const Entry& entry) {
+  std::erase_if(all, [&](const Settings& settings) { return settings.name == entry.key; });
+  return all.emplace_back(Settings{entry.key, entry.where});
+}
+
+void read_loop(const Entry& entry, LoopSettings& loop, Warnings& warnings) {
+  entry.allow_only("unroll pipeline ii");
+  read_setting(entry, "unroll", loop.unroll, factor_or("full", Loop::kFully));
+  read_setting(entry, "pipeline", loop.pipeline, read_flag);
+  read_setting(entry, "ii", loop.ii, integer_up_to(kMostFactor));
+  if (loop.ii.is_set() && !loop.pipeline.value_or(true)) {
+    warnings.add("setting-unused", loop.ii.where, "ii has no effect on a loop that is not pipelined");
+  }
+}
+
+Partition read_partition(const Entry& entry, int default_dim, Warnings& warnings) {
+  entry.allow_only("type factor dim");
+  Partition partition{static_cast<Partition::Kind>(entry.required("type").choice("cyclic block complete")), 1,
+                      default_dim, entry.where};
+  if (partition.kind != Partition::Kind::Complete) {
+    partition.factor = entry.required("factor").small_integer(1, kMostFactor);
+  } else if (const Entry* factor = entry.find("factor")) {
+    warnings.add("setting-unused", factor->where, "a complete partition has no factor");
+  }
+  if (const Entry* dim = entry.find("dim"))
+    partition.dim = lower_case(dim->text) == "flat" ? Partition::kFlat : dim->small_integer(0, 32);
+  return partition;
+}
+
+void read_array(const Entry& entry, ArraySettings& array, Warnings& warnings) {
+  entry.allow_only("partition storage");
+  read_setting(entry, "storage", array.storage, one_of("ram_1p ram_2p ram_s2p ram_t2p ram_1wnr rom_1p rom_2p rom_np"));
+  for (const Entry& item : entry["partition"].as_list()) {
+    const Partition partition = read_partition(item, count_of(array.partitions) + 1, warnings);
+    const auto clashes = [&](const Partition& other) {
+      return other.dim == partition.dim || other.dim < 1 || partition.dim < 1;
+    };
+    if (std::ranges::any_of(array.partitions, clashes)) throw item.error("this dimension is split already");
+    array.partitions.push_back(partition);
+  }
+}
+
+void read_design_keys(const Entry& entry, Design& design, Warnings& warnings) {
+  read_setting(entry, "cores", design.cores, integer_up_to(kMostCores));
+  read_setting(entry, "unroll", design.unroll, integer_up_to(kMostFactor));
+  read_setting(entry, "partition", design.partition, factor_or("auto", Design::kAutoPartition));
+  read_setting(entry, "pipeline", design.pipeline, one_of("threads inner off"));
+  read_setting(entry, "ping_pong", design.ping_pong, read_flag);
+  read_setting(entry, "banking", design.banking, one_of("static arbitrated"));
+  const Entry& port = entry["port"];
+  port.allow_only("bits burst outstanding");
+  read_setting(port, "bits", design.port_bits, [](const Entry& bits) {
+    if (!std::has_single_bit(static_cast<unsigned>(bits.integer(8, 1024)))) throw bits.must_be("a power of two");
+    return bits.integer(8, 1024);
+  });
+  read_setting(port, "burst", design.port_burst, integer_up_to(256));
+  read_setting(port, "outstanding", design.port_outstanding, integer_up_to(1024));
+  for (const Entry& loop : entry["loops"].members()) read_loop(loop, entry_for(design.loops, loop), warnings);
+  for (const Entry& array : entry["arrays"].members()) read_array(array, entry_for(design.arrays, array), warnings);
+}
+
+}  // namespace
+
+Entry load_config(const std::string& path, const std::vector<std::string>& overrides, Warnings& warnings) {
+  Entry config = path.empty() ? Entry{} : load_yaml(path, {});
+  for (const std::string& assignment : overrides) {
+    // The clock has two spellings, and the later one wins.
+    if (assignment.starts_with("clock_"))
+      std::erase_if(config.items, [](const Entry& one) { return one.key == "clock_ns" || one.key == "clock_mhz"; });
+    apply_override(config, assignment);
+  }
+  config.allow_only(
+      "device clock_ns clock_mhz tool memory count kernel include define launch args seed design sweep budget limits");
+  if (const Entry* sweep = config.find("sweep"))
+    warnings.add("setting-unused", sweep->where, "fsim run evaluates one design point, and does not read 'sweep'");
+  if (const Entry* count = config.find("count"); count != nullptr && count->choice("executed report") != 0) {
+    throw count->error("count: report is not supported; fsim counts the paths that really execute");
+  }
+  return config;
+}
+
+Limits read_limits(const Entry& config) {
+  const Entry& entry = config["limits"];
+  entry.allow_only("seconds memory_mb operations profile_mb");
+  Limits limits;
+  if (const Entry* seconds = entry.find("seconds")) limits.seconds = seconds->number(0.001, 1e9);
+  if (const Entry* memory = entry.find("memory_mb")) limits.memory_mb = memory->integer(1, kMostInt);
+  if (const Entry* operations = entry.find("operations")) limits.operations = operations->integer(1, kMostInt / 2);
+  if (const Entry* profile = entry.find("profile_mb")) limits.profile_mb = profile->integer(1, kMostInt);
+  return limits;
+}
+
+Launch read_launch(const Entry& config) {
+  if (config.find("launch") == nullptr) {
+    throw Error(ExitCode::BadConfig, "missing-key", config.where,
+                "the kernel needs a config with 'launch', such as launch: {grid: [16, 16], block: [16, 16]}; host code "
+                "is not run");
+  }
+  const Entry& entry = config["launch"];
+  entry.allow_only("grid block shared_bytes");
+  Launch launch{read_dims(entry.required("grid"), {kMostInt, 65535, 65535}),
+                read_dims(entry.required("block"), {kMostThreads, kMostThreads, kMostThreads})};
+  if (volume(launch.block) > kMostThreads) {
+    throw entry["block"].error(fmt::format("launch.block has {} threads, but a block can have at most {}",
+                                           volume(launch.block), kMostThreads));
+  }
+  if (const Entry* shared = entry.find("shared_bytes")) launch.shared_bytes = shared->integer(0, kMostInt);
+  return launch;
+}
+
+Design read_design(const Entry& config, const std::string& kernel, Warnings& warnings) {
+  const std::string keys = "cores unroll partition pipeline ping_pong banking port loops arrays";
+  const Entry& entry = config["design"];
+  entry.allow_only(keys + " kernels");
+  Design design;
+  read_design_keys(entry, design, warnings);
+  for (const Entry& own : entry["kernels"].members()) {
+    own.allow_only(keys);
+    if (own.key != kernel && !kernel.starts_with(own.key + "<")) {
+      throw Error(ExitCode::BadConfig, "unknown-name", own.where,
+                  fmt::format("'{}' is not the kernel that runs{}", own.key, suggest(own.key, {kernel})));
+    }
+    read_design_keys(own, design, warnings);
+  }
+  return design;
+}
+
+}  // namespace fsim

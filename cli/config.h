@@ -1,0 +1,22 @@
+// The config's keys, checked and turned into the model's types.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/entry.h"
+#include "model/design.h"
+#include "model/limits.h"
+#include "model/profile.h"
+
+namespace fsim {
+
+// The file, if `path` is not empty, with the `--set` options applied in order.
+Entry load_config(const std::string& path, const std::vector<std::string>& overrides, Warnings& warnings);
+
+Limits read_limits(const Entry& config);
+Launch read_launch(const Entry& config);
+// With the entry of `design.kernels` for this kernel over the common keys.
+Design read_design(const Entry& config, const std::string& kernel, Warnings& warnings);
+
+}  // namespace fsim

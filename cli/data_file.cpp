@@ -1,0 +1,230 @@
+#include "cli/data_file.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <regex>
+
+#include "cli/files.h"
+#include "model/fold.h"
+#include "model/text.h"
+
+namespace fsim {
+namespace {
+
+enum class Format : std::uint8_t { Npy, Text, Raw };
+
+constexpr std::string_view kNpyMagic = "\x93NUMPY";
+constexpr std::string_view kNpyKinds = "iufb";  // in the order of Scalar::Kind
+
+template <typename T>
+T read_as(const std::uint8_t* place, std::size_t bytes = sizeof(T)) {
+  T value{};
+  std::memcpy(&value, place, bytes);
+  return value;
+}
+
+Error bad_data(const std::filesystem::path& file, int line, const std::string& text) {
+  return {ExitCode::BadConfig, "bad-data", {file.string(), line}, text};
+}
+
+Format format_of(const std::filesystem::path& file, const Location& wanted_at) {
+  const std::string extension = lower_case(file.extension().string());
+  if (extension == ".npy") return Format::Npy;
+  if (extension == ".bin") return Format::Raw;
+  if (extension == ".csv" || extension == ".txt" || extension == ".tsv") return Format::Text;
+  throw Error(ExitCode::BadConfig, "bad-data", wanted_at,
+              fmt::format("'{}' must end in .npy, .csv, .txt or .bin", file.string()));
+}
+
+std::vector<Number> decode_elements(std::string_view bytes, const Element& element) {
+  std::vector<Number> numbers;
+  for (std::size_t place = 0; place < bytes.size(); place += element.bytes) {
+    for (const Scalar& field : element.fields)
+      numbers.push_back(get_scalar(reinterpret_cast<const std::uint8_t*>(bytes.data() + place), field));
+  }
+  return numbers;
+}
+
+std::vector<Number> to_row_order(const std::vector<Number>& columns_first, const std::vector<std::size_t>& shape) {
+  std::vector<Number> numbers(columns_first.size());
+  for (std::size_t from = 0; from < numbers.size(); ++from) {
+    std::size_t to = 0;
+    std::size_t rest = from;
+    for (const std::size_t extent : shape) {
+      to = (to * extent) + (rest % extent);
+      rest /= extent;
+    }
+    numbers[to] = columns_first[from];
+  }
+  return numbers;
+}
+
+std::vector<Number> read_npy(const std::filesystem::path& file, std::string content) {
+  constexpr std::size_t kLongestHeader = 4096;
+  if (!content.starts_with(kNpyMagic) || content.size() < 12) throw bad_data(file, 0, "this is not a .npy file");
+  const std::size_t length_bytes = content[6] == 1 ? 2 : 4;
+  const auto length = read_as<std::uint32_t>(reinterpret_cast<const std::uint8_t*>(content.data() + 8), length_bytes);
+  const std::string header = content.substr(8 + length_bytes, std::min<std::size_t>(length, kLongestHeader));
+  std::smatch type;
+  std::smatch dims;
+  if (!std::regex_search(header, type, std::regex(R"('descr':\s*'([<>|=])([iu][1248]|f[48]|b1)')")) ||
+      !std::regex_search(header, dims, std::regex(R"('shape':\s*\(([\d, L]*)\))"))) {
+    throw bad_data(file, 0, "fsim reads .npy files of integers, bools, float32 and float64, and this is none of those");
+  }
+  const Scalar scalar{static_cast<Scalar::Kind>(kNpyKinds.find(type.str(2)[0])), type.str(2)[1] - '0'};
+  std::vector<std::size_t> shape;
+  double count = 1;
+  for (const std::string& extent : split(dims.str(1), ',')) {
+    if (trim(extent).empty()) continue;
+    shape.push_back(std::strtoull(extent.c_str(), nullptr, 10));
+    count *= static_cast<double>(shape.back());
+  }
+  content.erase(0, 8 + length_bytes + length);
+  if (count * scalar.bytes != static_cast<double>(content.size())) {
+    throw bad_data(
+        file, 0,
+        fmt::format("its header promises {} bytes of data, but it has {}", count * scalar.bytes, content.size()));
+  }
+  for (auto place = content.begin(); type.str(1) == ">" && place != content.end(); place += scalar.bytes)
+    std::reverse(place, place + scalar.bytes);
+  const std::vector<Number> numbers = decode_elements(content, {scalar.bytes, {scalar}});
+  return std::regex_search(header, std::regex(R"('fortran_order':\s*True)")) ? to_row_order(numbers, shape) : numbers;
+}
+
+// With semicolons or tabs between the fields, a comma is a decimal point.
+std::vector<std::string> fields_of(std::string line, char separator) {
+  std::erase(line, '"');
+  if (separator != ',') std::ranges::replace(line, ',', '.');
+  std::ranges::replace(line, '\t', separator == '\t' ? '\t' : ' ');
+  std::vector<std::string> cells = split(line, separator);
+  while (!cells.empty() && trim(cells.back()).empty()) cells.pop_back();
+  std::vector<std::string> fields;
+  for (const std::string& cell : cells) {
+    if (trim(cell).empty() && separator != '\t') fields.emplace_back();
+    std::ranges::copy_if(split(cell, ' '), std::back_inserter(fields),
+                         [](const std::string& word) { return !word.empty(); });
+  }
+  return fields;
+}
+
+// Lines with no number in them may come before the first that has one, as a title or column names.
+std::vector<Number> read_text_numbers(const std::filesystem::path& file, std::string content) {
+  if (content.find('\n') == std::string::npos) std::ranges::replace(content, '\r', '\n');
+  char separator = content.find(';') == std::string::npos ? ',' : ';';
+  if (separator == ',' && content.find('\t') != std::string::npos && content.find(",\t") == std::string::npos)
+    separator = '\t';
+  std::vector<Number> numbers;
+  int line_number = 0;
+  for (const std::string& line : split(content, '\n')) {
+    ++line_number;
+    const std::vector<std::string> fields = fields_of(std::string(trim(line.substr(0, line.find('#')))), separator);
+    if (numbers.empty() &&
+        std::ranges::none_of(fields, [](const std::string& field) { return parse_number(field).has_value(); }))
+      continue;
+    for (const std::string& field : fields) {
+      const auto number = parse_number(field);
+      if (!number)
+        throw bad_data(file, line_number,
+                       field.empty() ? "a field is empty" : fmt::format("'{:.40}' is not a number", field));
+      numbers.push_back(*number);
+    }
+  }
+  return numbers;
+}
+
+std::string encode_npy(const Bytes& buffer, const Element& element) {
+  const auto like_first = [&](const Scalar& field) {
+    return field.kind == element.fields[0].kind && field.bytes == element.fields[0].bytes;
+  };
+  const Scalar scalar = std::ranges::all_of(element.fields, like_first)
+                            ? Scalar{element.fields[0].kind, element.fields[0].bytes}
+                            : Scalar{Scalar::Kind::Float, 8};
+  const std::size_t count = buffer.size() / element.bytes;
+  std::string header = fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({},{}), }}",
+                                   kNpyKinds[static_cast<std::size_t>(scalar.kind)], scalar.bytes, count,
+                                   element.fields.size() == 1 ? "" : fmt::format(" {}", element.fields.size()));
+  header.resize(117, ' ');  // with the 10 bytes before it and its newline, a multiple of 64
+  std::string content = std::string(kNpyMagic) + std::string{1, 0, 118, 0} + header + "\n";
+  std::array<std::uint8_t, 8> bytes{};
+  for (std::size_t place = 0; place < buffer.size(); place += element.bytes) {
+    for (const Scalar& field : element.fields) {
+      put_scalar(bytes.data(), scalar, get_scalar(&buffer[place], field));
+      content.append(bytes.begin(), bytes.begin() + scalar.bytes);
+    }
+  }
+  return content;
+}
+
+}  // namespace
+
+Number get_scalar(const std::uint8_t* place, const Scalar& scalar) {
+  place += scalar.offset;
+  if (scalar.kind == Scalar::Kind::Float) return scalar.bytes == 4 ? read_as<float>(place) : read_as<double>(place);
+  const auto bits = read_as<std::uint64_t>(place, std::min(scalar.bytes, 8));
+  if (scalar.kind != Scalar::Kind::Signed) return bits;
+  return wrap(static_cast<std::int64_t>(bits), std::min(scalar.bytes, 8) * 8);
+}
+
+bool put_scalar(std::uint8_t* place, const Scalar& scalar, Number value) {
+  place += scalar.offset;
+  if (scalar.kind == Scalar::Kind::Float) {
+    const auto single = static_cast<float>(value);
+    const auto twice = static_cast<double>(value);
+    std::memcpy(place, scalar.bytes == 4 ? static_cast<const void*>(&single) : &twice, scalar.bytes);
+    return true;
+  }
+  const int bits = scalar.kind == Scalar::Kind::Bool ? 1 : std::min(scalar.bytes, 8) * 8;
+  const auto half = static_cast<Number>(std::uint64_t{1} << (bits - 1));
+  const Number least = scalar.kind == Scalar::Kind::Signed ? -half : 0;
+  if (std::isnan(value) || value < least || value >= least + (2 * half)) return false;
+  const std::uint64_t whole = value < 0 ? static_cast<std::int64_t>(value) : static_cast<std::uint64_t>(value);
+  if ((value < 0 ? static_cast<Number>(static_cast<std::int64_t>(whole)) : static_cast<Number>(whole)) != value)
+    return false;
+  std::memcpy(place, &whole, std::min(scalar.bytes, 8));
+  return true;
+}
+
+std::string type_name(const Scalar& scalar) {
+  constexpr std::array kKinds{"int", "uint", "float"};
+  return scalar.kind == Scalar::Kind::Bool
+             ? "bool"
+             : fmt::format("{}{}", kKinds.at(static_cast<std::size_t>(scalar.kind)), scalar.bytes * 8);
+}
+
+std::string format_scalar(Number value, const Scalar& scalar) {
+  if (scalar.kind != Scalar::Kind::Float && value == std::floor(value)) return fmt::format("{:.0f}", value);
+  return scalar.bytes == 4 ? fmt::format("{}", static_cast<float>(value))
+                           : fmt::format("{}", static_cast<double>(value));
+}
+
+std::vector<Number> read_numbers(const std::filesystem::path& file, const Element& element, const Location& wanted_at) {
+  const Format format = format_of(file, wanted_at);
+  if (format == Format::Text) return read_text_numbers(file, read_text(file, wanted_at));
+  std::string content = read_file(file, wanted_at);
+  if (format == Format::Npy) return read_npy(file, std::move(content));
+  if (content.size() % element.bytes != 0) {
+    throw bad_data(
+        file, 0, fmt::format("its {} bytes are not a whole number of {}-byte elements", content.size(), element.bytes));
+  }
+  return decode_elements(content, element);
+}
+
+std::string encode_buffer(const std::filesystem::path& file, const Bytes& buffer, const Element& element,
+                          const Location& wanted_at) {
+  const Format format = format_of(file, wanted_at);
+  if (format == Format::Raw) return {buffer.begin(), buffer.end()};
+  if (format == Format::Npy) return encode_npy(buffer, element);
+  const char separator = lower_case(file.extension().string()) == ".csv" ? ',' : '\t';
+  std::string text;
+  for (std::size_t place = 0; place < buffer.size(); place += element.bytes) {
+    for (const Scalar& field : element.fields)
+      text += format_scalar(get_scalar(&buffer[place], field), field) + separator;
+    text.back() = '\n';
+  }
+  return text;
+}
+
+}  // namespace fsim

@@ -1,0 +1,26 @@
+// Buffers as files: .npy, text (.csv, .txt) and raw .bin.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "cli/entry.h"
+#include "frontend/execute.h"
+#include "model/kernel.h"
+
+namespace fsim {
+
+Number get_scalar(const std::uint8_t* place, const Scalar& scalar);
+// Fails, leaving the place as it was, if an integer would lose a fraction or not fit.
+bool put_scalar(std::uint8_t* place, const Scalar& scalar, Number value);
+std::string type_name(const Scalar& scalar);
+std::string format_scalar(Number value, const Scalar& scalar);
+
+// The fields of all elements in order, row by row. A .bin file holds elements as they lie in memory.
+std::vector<Number> read_numbers(const std::filesystem::path& file, const Element& element, const Location& wanted_at);
+std::string encode_buffer(const std::filesystem::path& file, const Bytes& buffer, const Element& element,
+                          const Location& wanted_at);
+
+}  // namespace fsim

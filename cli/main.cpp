@@ -1,0 +1,90 @@
+// The command line: arguments in, reports and an exit code out.
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <iostream>
+
+#include "cli/devices.h"
+#include "cli/run.h"
+
+namespace fsim {
+namespace {
+
+void add_run_options(CLI::App& command, RunOptions& options, bool& quiet) {
+  command.add_option("source", options.sources, "The CUDA source")->required();
+  command.add_option("--config", options.config, "The launch, the arguments, the design and the device, in YAML")
+      ->type_name("FILE");
+  command.add_option("--set", options.overrides, "Sets one dotted key, over the config")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("-I", options.include_dirs, "Searches a folder for headers")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  command.add_option("-D", options.defines, "Defines a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
+  command.add_option("--std", options.standard, "The C++ standard, also as -std=c++17")->type_name("NAME");
+  command.add_option("--json", options.json, "Writes the full report; - is standard output")->type_name("FILE");
+  command.add_flag("--exact", options.exact, "Simulates every block, with no fast-forwarding or sampling");
+  command.add_flag("--quiet", quiet, "Prints only diagnostics");
+  command.footer(
+      "Example: fsim run benchmarks/matmul/kernel.cu --config benchmarks/matmul/config.yaml --set design.unroll=8");
+}
+
+// Returns what goes to standard output.
+std::string dispatch(std::vector<std::string> arguments, Warnings& warnings) {
+  CLI::App app("Predicts the time, bank conflicts and resources of a CUDA kernel on an FPGA.", "fsim");
+  app.set_version_flag("--version", "fsim " FSIM_VERSION);
+  app.require_subcommand(0, 1);
+  RunOptions options;
+  bool quiet = false;
+  CLI::App* run_command = app.add_subcommand("run", "Predicts one design point");
+  add_run_options(*run_command, options, quiet);
+  const CLI::App* devices_command = app.add_subcommand("devices", "Lists the boards and chips");
+
+  for (std::string& argument : arguments) {
+    if (argument.starts_with("-std=")) argument.insert(0, "-");
+  }
+  std::ranges::reverse(arguments);
+  try {
+    app.parse(arguments);
+  } catch (const CLI::Success& asked) {
+    app.exit(asked);
+    return "";
+  } catch (const CLI::ParseError& fault) {
+    throw Error(ExitCode::BadConfig, "command-line", {}, std::string(fault.what()) + "; see fsim --help");
+  }
+  if (devices_command->parsed()) return DeviceCatalog(data_folder() / "configs").listing();
+  if (!run_command->parsed())
+    throw Error(ExitCode::BadConfig, "command-line", {}, "name a command, run or devices; see fsim --help");
+
+  const Reports reports = run(options, warnings);
+  if (options.json == "-") return reports.json;
+  if (!options.json.empty()) write_file(options.json, reports.json, {});
+  return quiet ? "" : reports.text;
+}
+
+ExitCode execute_command(const std::vector<std::string>& arguments) {
+  Warnings warnings;
+  std::string output;
+  std::optional<Error> failure;
+  try {
+    output = dispatch(arguments, warnings);
+  } catch (const Error& error) {
+    failure = error;
+  } catch (const std::bad_alloc&) {
+    failure = Error(ExitCode::Limit, "memory-limit", {},
+                    "this machine ran out of memory before limits.memory_mb was reached");
+  } catch (const std::exception& error) {
+    failure = Error(ExitCode::Internal, "internal", {}, error.what());
+  }
+  for (const Diagnostic& warning : warnings.all()) std::cerr << to_string(warning) << '\n';
+  if (!(std::cout << output << std::flush))
+    failure = Error(ExitCode::BadConfig, "cannot-write", {}, "cannot write to standard output");
+  if (!failure) return ExitCode::Ok;
+  std::cerr << failure->what() << '\n';
+  return failure->code();
+}
+
+}  // namespace
+}  // namespace fsim
+
+int main(int argc, char** argv) { return static_cast<int>(fsim::execute_command({argv + 1, argv + argc})); }

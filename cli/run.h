@@ -1,0 +1,29 @@
+// `fsim run`: wires the stages together for one design point.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/diagnostic.h"
+
+namespace fsim {
+
+struct RunOptions {
+  std::vector<std::string> sources;
+  std::string config;
+  std::vector<std::string> overrides;
+  std::vector<std::string> include_dirs;
+  std::vector<std::string> defines;
+  std::string standard = "c++17";
+  std::string json;  // where the caller will write the JSON report
+  bool exact = false;
+};
+
+struct Reports {
+  std::string text;
+  std::string json;
+};
+
+Reports run(const RunOptions& options, Warnings& warnings);
+
+}  // namespace fsim

@@ -1,0 +1,13 @@
+# AWS F1 with its DDR4 memory. Source of the channels and the rate: aws/aws-fpga. The data rate and width are not verified.
+part: xcvu9p
+clock_mhz: 250
+flow: vitis
+memory:
+  dram: DDR4-2133-x8
+  channels: 4
+  channel_bits: 64
+  rate_mts: 2133
+  ports: 4  # one for each channel
+  port_bits: 512
+  port_mhz: 250
+  latency_ns: 210  # assumed: the U200's

@@ -1,0 +1,13 @@
+# Alveo U250 with its DDR4 memory. Source of the channels and the rate: Xilinx/XilinxBoardStore.
+part: xcu250-figd2104-2L-e
+clock_mhz: 300
+flow: vitis
+memory:
+  dram: DDR4-2400-x4
+  channels: 4
+  channel_bits: 64
+  rate_mts: 2400
+  ports: 4  # one for each channel
+  port_bits: 512
+  port_mhz: 300
+  latency_ns: 210  # assumed: the U200's

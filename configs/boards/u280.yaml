@@ -1,0 +1,13 @@
+# Alveo U280 with its HBM2 memory. Source of the channels and the rate: AMD UG1393.
+part: xcu280-fsvh2892-2L-e
+clock_mhz: 300
+flow: vitis
+memory:
+  dram: HBM2-2000-x64
+  channels: 32
+  channel_bits: 64
+  rate_mts: 1800
+  ports: 32  # assumed
+  port_bits: 256
+  port_mhz: 450
+  latency_ns: 95  # from a row hit of 107 ns, quoted second-hand from Shuhai (FCCM 2020)

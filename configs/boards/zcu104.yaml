@@ -1,0 +1,12 @@
+# ZCU104 with its DDR4 (PS) memory. Source of the channels and the rate: Xilinx/XilinxBoardStore.
+part: xczu7ev-ffvc1156-2-e
+clock_mhz: 200
+flow: vitis
+memory:
+  dram: DDR4-2133-x16
+  channels: 1
+  channel_bits: 64
+  rate_mts: 2133
+  ports: 4  # assumed
+  port_bits: 128
+  latency_ns: 210  # assumed: the U200's

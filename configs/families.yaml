@@ -1,0 +1,29 @@
+# FPGA families, from public synthesis reports.
+#   chips          a pattern for the start of a part's name
+#   like           the families whose operator rows stand in for missing ones, best first
+#   adder_ns       the delay of a 32-bit adder, which scales those rows
+#   lutram_bits    a smaller memory is built from LUTs
+#   cascades_bram  deep memories are chains of wide blocks
+zynq7-artix:
+  {chips: 'xc7z0(07s|10|12s|14s|15|20)', like: [artix7], adder_ns: 2.55, lutram_bits: 1024, cascades_bram: false}
+artix7:
+  {chips: 'xc7a\d+t', like: [zynq7-artix], adder_ns: 2.70, lutram_bits: 1024, cascades_bram: false}
+spartan7:  # its adder is taken to be Artix-7's
+  {chips: 'xc7s\d+', like: [zynq7-artix, artix7], adder_ns: 2.70, lutram_bits: 1024, cascades_bram: false}
+zynq7-kintex:  # its adder is taken to be Virtex-7's
+  {chips: 'xc7z(030|035|045|100)', like: [virtex7, kintex7, zynq7-artix], adder_ns: 1.51, lutram_bits: 1024, cascades_bram: false}
+kintex7:  # likewise
+  {chips: 'xc7k\d+t', like: [virtex7, zynq7-artix], adder_ns: 1.51, lutram_bits: 1024, cascades_bram: false}
+virtex7:
+  {chips: 'xc7v[xh]?\d+t', like: [kintex7, zynquplus, zynq7-artix], adder_ns: 1.51, lutram_bits: 1024, cascades_bram: false}
+zynquplus:
+  {chips: 'xc(zu\d+(cg|eg|ev|dr|teg)|k2[46])', like: [virtexuplus], adder_ns: 1.01, lutram_bits: 1024, cascades_bram: true}
+virtexuplus:
+  chips: 'xc([vk]u\d+p|u\d+)'
+  like: [zynquplus]
+  adder_ns: 0.88
+  lutram_bits: 1024
+  lutram_bits_by_speed: {'-2': 4097, '-2L': 4097}
+  cascades_bram: true
+versal:
+  {chips: 'xcv([cemph]\d{4}|80)', like: [virtexuplus, zynquplus], adder_ns: 0.85, lutram_bits: 1024, cascades_bram: true}

@@ -1,0 +1,31 @@
+// Source code in, Kernel out.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model/diagnostic.h"
+#include "model/kernel.h"
+
+namespace fsim {
+
+struct CompileRequest {
+  std::string source;
+  std::vector<std::string> include_dirs;
+  std::vector<std::string> defines;
+  std::string standard = "c++17";
+  std::filesystem::path headers;  // fsim's own
+  std::string kernel;             // empty: the only one
+  Location kernel_setting;        // where `kernel` was chosen, or should have been
+};
+
+struct Compiled {
+  Kernel kernel;
+  std::map<std::string, std::string> source_hashes;  // SHA-256 of the source and the user's headers, by file name
+};
+
+Compiled compile(const CompileRequest& request, Warnings& warnings);
+
+}  // namespace fsim

@@ -1,0 +1,85 @@
+// Turns LLVM instructions, other than branches and phis, into Kernel operations.
+#pragma once
+
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Operator.h>
+
+#include <map>
+#include <vector>
+
+#include "frontend/loop_scopes.h"
+#include "frontend/symbols.h"
+
+namespace fsim {
+
+// The scalars of one LLVM value: those of a struct in order, and for a pointer its array and its byte offset.
+using Parts = std::vector<ValueId>;
+
+// An FCUDA pragma, where it stands in the code. A region's boundary is a Fence whose `index` is that of its Marker.
+struct Marker {
+  int pragma = kNone;
+  std::vector<ValueId> sizes;
+  ArrayId local = kNone;  // of a stream
+};
+
+class InstructionLowering {
+ public:
+  InstructionLowering(Kernel& kernel, KernelBuilder& builder, LoopScopes& scopes, Symbols& symbols,
+                      const llvm::DataLayout& layout)
+      : kernel_(kernel), builder_(builder), scopes_(scopes), symbols_(symbols), layout_(layout) {}
+
+  void lower(llvm::Instruction& instruction, Nodes& body);
+  Parts parts(const llvm::Value* value);
+  void bind(llvm::Instruction& instruction, Parts parts);
+
+  std::vector<Marker> markers;
+  std::vector<Diagnostic> unsupported;  // lowering goes on, so that the user sees them all at once
+
+ private:
+  struct Field {
+    Type type;
+    std::int64_t offset = 0;
+  };
+
+  void refuse(const std::string& text);
+  std::vector<Field> fields(llvm::Type* type);
+  Parts zeros(llvm::Type* type);
+  ValueId scalar(const llvm::Value* value) { return parts(value).front(); }
+  ValueId emit(Opcode code, Type type, std::vector<ValueId> operands, std::int64_t literal = 0);
+  ValueId resize(ValueId value, Type type, Opcode extend);
+  ValueId offset_by(ValueId offset, std::int64_t bytes);
+  ValueId address(const Parts& pointer);
+
+  Parts lower_operator(const llvm::Operator& op);
+  Parts lower_address(const llvm::GEPOperator& op);
+  Parts lower_member(const llvm::Instruction& instruction, llvm::ArrayRef<unsigned> indices);
+  ValueId lower_comparison(const llvm::ICmpInst& comparison);
+
+  std::vector<ArrayId> targets(const llvm::Value* pointer);
+  template <typename Access>
+  ValueId for_each_target(const llvm::Value* pointer, const Access& access);
+  ValueId access(ArrayId array, Type type, std::vector<ValueId> operands, bool atomic);
+  ValueId load(const llvm::Value* pointer, const Field& field);
+  void store(const llvm::Value* pointer, std::int64_t offset, ValueId value);
+  Parts lower_load(const llvm::LoadInst& instruction);
+  void lower_store(const llvm::StoreInst& instruction);
+  ValueId lower_atomic(const llvm::AtomicRMWInst& instruction);
+  void lower_block_move(const llvm::MemIntrinsic& call);
+
+  Parts lower_call(const llvm::CallInst& call);
+  void lower_marker(const llvm::CallInst& call, llvm::StringRef name);
+  ValueId choose(Opcode less, ValueId first, ValueId second, bool least);
+  void add_cut(Node::Kind kind, int index = kNone);
+
+  Kernel& kernel_;
+  KernelBuilder& builder_;
+  LoopScopes& scopes_;
+  Symbols& symbols_;
+  const llvm::DataLayout& layout_;
+  std::map<const llvm::Value*, Parts> values_;
+  Nodes* body_ = nullptr;
+  Position position_;
+};
+
+}  // namespace fsim

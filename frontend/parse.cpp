@@ -1,0 +1,148 @@
+#include "frontend/parse.h"
+
+#include <clang/CodeGen/CodeGenAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Frontend/Utils.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/SHA256.h>
+
+#include "frontend/source_reader.h"
+#include "model/text.h"
+
+namespace fsim {
+namespace {
+
+// The file name under which the line that instantiates a requested template is compiled.
+constexpr const char* kRequestFile = "<kernel>";
+
+std::string sha256(llvm::StringRef bytes) {
+  return llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(bytes)), /*LowerCase=*/true);
+}
+
+class ErrorCollector : public clang::DiagnosticConsumer {
+ public:
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& info) override {
+    DiagnosticConsumer::HandleDiagnostic(level, info);
+    if (level < clang::DiagnosticsEngine::Error) return;
+    llvm::SmallString<128> text;
+    info.FormatDiagnostic(text);
+    const bool located = info.hasSourceManager() && info.getLocation().isValid();
+    errors.push_back({"compile", Severity::Error,
+                      located ? location_of(info.getSourceManager(), info.getLocation()) : Location{},
+                      text.str().str()});
+  }
+
+  std::vector<Diagnostic> errors;
+};
+
+class ParseAction : public clang::EmitLLVMOnlyAction {
+ public:
+  ParseAction(llvm::LLVMContext& context, SourceFacts& facts, Warnings& warnings)
+      : EmitLLVMOnlyAction(&context), facts_(facts), warnings_(warnings) {}
+
+  std::optional<Error> fault;
+
+ protected:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef file) override {
+    // The reader goes first: code generation frees the syntax tree.
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(make_source_reader(compiler, facts_, warnings_, fault));
+    consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+  }
+
+ private:
+  SourceFacts& facts_;
+  Warnings& warnings_;
+};
+
+std::vector<std::string> command_line(const CompileRequest& request, bool fcuda) {
+  // --cuda-path keeps Clang from finding an installed toolkit, which would change the code that it makes.
+  // -O2 without passes gives IR that is free of `optnone` and of "do not unroll" tags that the user never wrote.
+  std::vector<std::string> words = split(
+      "clang++ -x cuda --cuda-device-only -nocudainc -nocudalib --cuda-path=/nonexistent --cuda-gpu-arch=sm_70 "
+      "--cuda-feature=+ptx80 -fsyntax-only -O2 -Xclang -disable-llvm-passes -Xclang -disable-lifetime-markers "
+      "-Xclang -debug-info-kind=standalone -Xclang -dwarf-version=5 -fdebug-compilation-dir=. -fno-discard-value-names "
+      "-fno-finite-loops -fwrapv -fno-strict-aliasing -ffp-contract=off -fno-caret-diagnostics -w -Wno-register "
+      "-Wno-c++11-narrowing -ferror-limit=10",
+      ' ');
+  words.insert(words.end(), {"-resource-dir", FSIM_CLANG_RESOURCE_DIR, "-std=" + request.standard, "-isystem",
+                             request.headers.string(), "-include", "fsim_cuda.h"});
+  for (const std::string& folder : request.include_dirs) words.push_back("-I" + folder);
+  for (const std::string& define : request.defines) words.push_back("-D" + define);
+  if (fcuda) {
+    // FCUDA projects keep the kernel in a folder below its headers.
+    const auto parent = std::filesystem::path(request.source).parent_path() / "..";
+    words.push_back("-iquote" + parent.lexically_normal().string());
+  }
+  words.push_back(request.source);
+  return words;
+}
+
+[[noreturn]] void report(const std::vector<Diagnostic>& errors, const CompileRequest& request) {
+  if (errors.empty()) throw Error(ExitCode::BadSource, "compile", {request.source}, "the source does not compile");
+  if (errors.front().where.file == kRequestFile) {
+    throw Error(ExitCode::BadConfig, "unknown-kernel", request.kernel_setting,
+                fmt::format("kernel '{}' cannot be made: {}", request.kernel, errors.front().text));
+  }
+  // An error without a place is about a compiler option.
+  throw Error(errors.front().where.line == 0 ? ExitCode::BadConfig : ExitCode::BadSource, errors);
+}
+
+void hash_headers(const clang::SourceManager& sources, SourceFacts& facts) {
+  for (unsigned i = 1; i < sources.local_sloc_entry_size(); ++i) {
+    const clang::SrcMgr::SLocEntry& entry = sources.getLocalSLocEntry(i);
+    if (!entry.isFile() || entry.getFile().getFileCharacteristic() != clang::SrcMgr::C_User) continue;
+    const clang::SrcMgr::ContentCache& content = entry.getFile().getContentCache();
+    const auto bytes = content.getBufferDataIfLoaded();
+    if (content.OrigEntry && bytes) facts.hashes.emplace(normal_file_name(entry.getFile().getName()), sha256(*bytes));
+  }
+}
+
+}  // namespace
+
+std::string normal_file_name(llvm::StringRef name) {
+  return std::filesystem::path(name.str()).lexically_normal().string();
+}
+
+Parsed parse(const CompileRequest& request, llvm::LLVMContext& context, Warnings& warnings) {
+  const auto file = llvm::MemoryBuffer::getFile(request.source);
+  if (!file) throw Error(ExitCode::BadConfig, "cannot-read", {request.source}, file.getError().message());
+  std::string text = (*file)->getBuffer().str();
+  Parsed parsed;
+  parsed.facts.hashes[normal_file_name(request.source)] = sha256(text);
+  if (request.kernel.find('<') != std::string::npos) {
+    text += fmt::format("\n\n#line 1 \"{}\"\n__device__ void* {} = (void*)&{};\n", kRequestFile, kRequestedKernel,
+                        request.kernel);
+  }
+
+  const std::vector<std::string> words = command_line(request, llvm::StringRef(text).contains_insensitive("fcuda"));
+  std::vector<const char*> arguments;
+  arguments.reserve(words.size());
+  for (const std::string& word : words) arguments.push_back(word.c_str());
+  ErrorCollector collector;
+  const auto options = llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>();
+  std::shared_ptr<clang::CompilerInvocation> invocation = clang::createInvocation(
+      arguments, {.Diags = clang::CompilerInstance::createDiagnostics(options.get(), &collector, false)});
+  if (!invocation || !collector.errors.empty()) report(collector.errors, request);
+  invocation->getFrontendOpts().DisableFree = false;
+  invocation->getFrontendOpts().SkipFunctionBodies = true;
+  invocation->getPreprocessorOpts().addRemappedFile(
+      request.source, llvm::MemoryBuffer::getMemBufferCopy(text, request.source).release());
+
+  clang::CompilerInstance compiler;
+  compiler.setInvocation(std::move(invocation));
+  compiler.createDiagnostics(&collector, false);
+  ParseAction action(context, parsed.facts, warnings);
+  compiler.ExecuteAction(action);
+  if (action.fault) throw Error(*action.fault);
+  parsed.module = action.takeModule();
+  if (!parsed.module || !collector.errors.empty()) report(collector.errors, request);
+  hash_headers(compiler.getSourceManager(), parsed.facts);
+  return parsed;
+}
+
+}  // namespace fsim

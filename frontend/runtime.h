@@ -1,0 +1,90 @@
+// What compiled kernel code reads and calls while it runs a block: thread masks, probes and faults.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "frontend/execute.h"
+#include "frontend/recorder.h"
+
+namespace fsim {
+
+// The threads that are active at one depth of nested divergent ifs and loops.
+struct MaskLevel {
+  std::array<std::uint8_t, kMostThreads> active{};
+  std::int64_t begin = 0;  // the span of the active threads; empty if there are none
+  std::int64_t end = 0;
+};
+
+class Runtime;
+
+// The one argument of the compiled function.
+struct Frame {
+  Runtime* runtime = nullptr;
+  MaskLevel* masks = nullptr;             // by depth; depth 0 has every thread
+  std::uint8_t* const* memory = nullptr;  // by array
+  const std::int64_t* bytes = nullptr;    // by array
+  const std::int64_t* scalars = nullptr;
+  Dim3 block_index{};
+  Dim3 grid{};
+  std::atomic<std::uint8_t> stop{0};  // read at the end of every trip of a loop
+};
+
+// The functions that compiled code calls take and return only 64-bit integers and pointers. None of them throws.
+class Runtime {
+ public:
+  Runtime(const Kernel& kernel, Frame& frame, int depths, std::int64_t threads, Recorder& recorder,
+          const Limits& limits, Warnings& warnings);
+
+  void begin_block();
+  // Throws what stopped the block, if anything did.
+  void end_block();
+
+  static void uniform_branch(Runtime* self, std::int64_t site, std::int64_t taken);
+  // Makes the mask of `depth + 1`, or for a loop a copy of that of `depth`. `taken` has a byte for each thread.
+  static void enter_if(Runtime* self, std::int64_t site, std::int64_t depth, const std::uint8_t* taken);
+  static void enter_loop(Runtime* self, std::int64_t depth);
+  // Takes the threads that leave, or with a null `taken` all that are active, out of the masks from `loop_depth` down.
+  static void exit_loop(Runtime* self, std::int64_t site, std::int64_t depth, std::int64_t loop_depth,
+                        const std::uint8_t* taken);
+  static void affine_access(Runtime* self, std::int64_t site, std::int64_t base, std::int64_t x, std::int64_t y,
+                            std::int64_t z);
+  static void varying_access(Runtime* self, std::int64_t site, std::int64_t depth, const std::int64_t* offsets);
+  static void barrier(Runtime* self, std::int64_t depth, const Position* position);
+  static void copy(Runtime* self, std::int64_t op, std::int64_t offset, std::int64_t on_chip_offset,
+                   std::int64_t elements);
+  // An access out of bounds, or a division by zero. `thread` is -1 if the operation is uniform.
+  static void fault(Runtime* self, std::int64_t op, std::int64_t offset, std::int64_t thread);
+  // Names a loop that was running when the block was stopped.
+  static void stopped_in(Runtime* self, std::int64_t loop, std::int64_t trips);
+
+ private:
+  void select(std::int64_t site, const MaskLevel& from, const std::uint8_t* taken, MaskLevel& into);
+  void find_span(MaskLevel& level) const;
+  void count_entry();
+  void fail(const char* id, const Position& position, const std::string& text);
+  void out_of_bounds(ValueId op, ArrayId array, bool writes, std::int64_t offset, std::int64_t thread);
+  [[nodiscard]] std::string who(std::int64_t thread) const;
+
+  const Kernel& kernel_;
+  Frame& frame_;
+  std::int64_t threads_;
+  Recorder& recorder_;
+  const Limits& limits_;
+  Warnings& warnings_;
+  std::vector<MaskLevel> masks_;
+  MaskLevel leaving_;
+  std::vector<const Position*> missed_;  // by thread: a barrier that it did not reach
+  bool any_missed_ = false;
+  std::vector<bool> warned_;  // by operation
+  std::optional<Error> error_;
+  bool out_of_memory_ = false;
+  std::uint64_t entries_ = 0;
+  int longest_loop_ = kNone;
+  std::int64_t longest_trips_ = -1;
+};
+
+}  // namespace fsim

@@ -1,0 +1,263 @@
+#include "frontend/source_reader.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/Expr.h>
+#include <clang/AST/StmtCXX.h>
+#include <clang/Lex/Pragma.h>
+#include <clang/Lex/Preprocessor.h>
+#include <fmt/format.h>
+
+#include <cctype>
+#include <deque>
+
+#include "model/numeric.h"
+
+namespace fsim {
+namespace {
+
+using Words = std::vector<std::string>;
+
+class CallbackHandler : public clang::PragmaHandler {
+ public:
+  using Callback = std::function<void(const Words&, clang::SourceLocation)>;
+  CallbackHandler(llvm::StringRef name, Callback callback) : PragmaHandler(name), callback_(std::move(callback)) {}
+
+  void HandlePragma(clang::Preprocessor& preprocessor, clang::PragmaIntroducer introducer,
+                    clang::Token& token) override {
+    Words words;
+    for (preprocessor.LexUnexpandedToken(token); token.isNot(clang::tok::eod); preprocessor.LexUnexpandedToken(token)) {
+      words.push_back(preprocessor.getSpelling(token));
+    }
+    callback_(words, introducer.Loc);
+  }
+
+ private:
+  Callback callback_;
+};
+
+class SourceReader : public clang::ASTConsumer {
+ public:
+  SourceReader(clang::CompilerInstance& compiler, SourceFacts& facts, Warnings& warnings, std::optional<Error>& fault)
+      : preprocessor_(compiler.getPreprocessor()),
+        sources_(compiler.getSourceManager()),
+        facts_(facts),
+        warnings_(warnings),
+        fault_(fault) {
+    for (const std::string name : {"FCUDA", "fcuda"}) {
+      preprocessor_.AddPragmaHandler(new CallbackHandler(name, [this, name](const Words& words, auto place) {
+        if (name != "FCUDA")
+          warn("fcuda-spelling", place, "fsim accepts 'fcuda' in lower case, but FCUDA itself does not");
+        read_pragma(words, place);
+      }));
+    }
+    for (const char* name : {"HLS", "hls"}) {
+      preprocessor_.AddPragmaHandler(new CallbackHandler(name, [this](const Words& /*words*/, auto place) {
+        warn("setting-unused", place, "an HLS pragma has no effect in CUDA code; use design.loops or design.arrays");
+      }));
+    }
+  }
+
+  // Host code is not run, and skipping it saves declaring the whole runtime API.
+  bool shouldSkipFunctionBody(clang::Decl* decl) override {
+    const clang::FunctionDecl* function = decl->getAsFunction();
+    return function != nullptr && !function->hasAttr<clang::CUDADeviceAttr>() &&
+           !function->hasAttr<clang::CUDAGlobalAttr>();
+  }
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    for (clang::Decl* decl : group) visit(*decl);
+    return true;
+  }
+
+  // Pragmas meet their kernels only now, because the parser reads past the end of a declaration before handing it over.
+  void HandleTranslationUnit(clang::ASTContext& /*context*/) override {
+    for (int i = 0; i < count_of(places_); ++i) {
+      for (const clang::FunctionDecl* kernel : kernels_) {
+        if (!sources_.isBeforeInTranslationUnit(places_[i], kernel->getEndLoc())) continue;
+        facts_.pragmas[i].kernel = location_of(sources_, kernel->getLocation());
+        break;
+      }
+    }
+    check_regions();
+  }
+
+ private:
+  void warn(const char* id, clang::SourceLocation place, const char* text) {
+    warnings_.add(id, location_of(sources_, place), text);
+  }
+
+  void fail(const Error& error) {
+    if (!fault_) fault_ = error;
+  }
+
+  std::optional<std::string> macro_value(const std::string& name, int depth = 0) const {
+    const clang::MacroInfo* macro = preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo(name));
+    if (macro == nullptr || depth > 8) return std::nullopt;
+    auto tokens = macro->tokens();
+    if (tokens.size() == 3 && tokens.front().is(clang::tok::l_paren)) tokens = tokens.slice(1, 1);
+    if (tokens.size() != 1) return std::nullopt;
+    const std::string spelling = preprocessor_.getSpelling(tokens.front());
+    return tokens.front().is(clang::tok::numeric_constant) ? spelling : macro_value(spelling, depth + 1);
+  }
+
+  void read_pragma(const Words& words, clang::SourceLocation place) {
+    try {
+      facts_.pragmas.push_back(parse_fcuda_pragma(
+          words, location_of(sources_, place), [this](const std::string& name) { return macro_value(name); },
+          warnings_));
+    } catch (const Error& error) {
+      fail(error);
+      return;
+    }
+    places_.push_back(place);
+    const FcudaPragma& pragma = facts_.pragmas.back();
+    if (pragma.directive == "grid") grid_ = pragma;
+    if (pragma.is_region()) inject(marker_statement(pragma, std::to_string(places_.size() - 1)), place);
+  }
+
+  // FCUDA defines BLOCKDIM_X_<kernel> and its kin from GRID.
+  [[nodiscard]] std::string size_word(const std::string& word) const {
+    for (const auto& [prefix, key] :
+         {std::pair{"BLOCKDIM_X_", "x_dim"}, {"BLOCKDIM_Y_", "y_dim"}, {"BLOCKDIM_Z_", "z_dim"}}) {
+      if (word.starts_with(prefix)) return std::to_string(grid_.number(key, 1));
+    }
+    return word;
+  }
+
+  // A call, because a size names a variable that only the compiler can look up. check_regions() refuses the places
+  // where an added statement would change the code's meaning.
+  [[nodiscard]] Words marker_statement(const FcudaPragma& pragma, const std::string& index) const {
+    if (pragma.is_stream()) {
+      if (pragma.has("end")) return {};
+      return {"__fsim_stream",      "(", index, ",", pragma.word("local"), ",", size_word(pragma.word("size")), ",",
+              pragma.word("rsize"), ")", ";"};
+    }
+    Words words{pragma.has("begin") ? "__fsim_begin" : "__fsim_end", "(", index, ")"};
+    if (pragma.has("begin")) {
+      for (const std::string& size : pragma.list("size")) {
+        words.insert(words.end(), {",", "__fsim_size", "(", size_word(size), ")"});
+      }
+    }
+    words.emplace_back(";");
+    return words;
+  }
+
+  void inject(const Words& words, clang::SourceLocation place) {
+    static const std::map<std::string, clang::tok::TokenKind> punctuation = {
+        {"(", clang::tok::l_paren}, {")", clang::tok::r_paren}, {",", clang::tok::comma}, {";", clang::tok::semi}};
+    if (words.empty()) return;
+    std::vector<clang::Token>& tokens = injected_.emplace_back(words.size());
+    for (int i = 0; i < count_of(words); ++i) {
+      clang::Token& token = tokens[i];
+      token.startToken();
+      token.setLocation(place);
+      if (punctuation.contains(words[i])) {
+        token.setKind(punctuation.at(words[i]));
+      } else if (std::isdigit(static_cast<unsigned char>(words[i][0])) != 0) {
+        token.setKind(clang::tok::numeric_constant);
+        preprocessor_.CreateString(words[i], token, place, place);
+      } else {
+        token.setKind(clang::tok::identifier);
+        token.setIdentifierInfo(preprocessor_.getIdentifierInfo(words[i]));
+      }
+    }
+    preprocessor_.EnterTokenStream(tokens, /*DisableMacroExpansion=*/false, /*IsReinject=*/false);
+  }
+
+  void visit(clang::Decl& decl) {
+    if (sources_.isInSystemHeader(decl.getLocation())) return;
+    if (clang::FunctionDecl* function = decl.getAsFunction()) {
+      visit_function(*function);
+    } else if (const auto* pattern = llvm::dyn_cast<clang::ClassTemplateDecl>(&decl)) {
+      visit(*pattern->getTemplatedDecl());
+    } else if (const auto* scope = llvm::dyn_cast<clang::DeclContext>(&decl)) {
+      for (clang::Decl* member : scope->decls()) visit(*member);
+    }
+  }
+
+  void visit_function(clang::FunctionDecl& function) {
+    if (!function.doesThisDeclarationHaveABody() || function.isTemplateInstantiation()) return;
+    if (function.hasAttr<clang::CUDAGlobalAttr>()) {
+      kernels_.push_back(&function);
+      if (function.isTemplated()) {
+        facts_.kernel_templates.push_back(function.getNameAsString());
+      } else {
+        // Nothing launches it, so a static kernel would be dropped.
+        function.addAttr(clang::UsedAttr::CreateImplicit(function.getASTContext()));
+      }
+    }
+    visit(function.getBody(), nullptr);
+  }
+
+  // `braces` is the block of which this is, or is part of, a whole statement.
+  void visit(const clang::Stmt* statement, const clang::Stmt* braces) {
+    if (statement == nullptr) return;
+    if (const auto* label = llvm::dyn_cast<clang::LabelStmt>(statement)) {
+      const clang::Stmt* loop = label->getSubStmt();
+      if (const auto* attributed = llvm::dyn_cast<clang::AttributedStmt>(loop)) loop = attributed->getSubStmt();
+      const Location where = location_of(sources_, loop->getBeginLoc());
+      facts_.loop_labels[{where.file, where.line, where.column}] = label->getName();
+    } else if (llvm::isa<clang::CompoundStmt>(statement)) {
+      braces = statement;
+    } else if (llvm::isa<clang::CallExpr>(statement)) {
+      braces_.emplace(statement->getBeginLoc(), braces);
+    } else if (!llvm::isa<clang::Expr>(statement)) {
+      braces = nullptr;
+    }
+    for (const clang::Stmt* child : statement->children()) visit(child, braces);
+  }
+
+  void check_regions() {
+    const FcudaPragma* open = nullptr;
+    const clang::Stmt* open_braces = nullptr;
+    for (int i = 0; i < count_of(places_); ++i) {
+      const FcudaPragma& pragma = facts_.pragmas[i];
+      if (!pragma.is_region() || !braces_.contains(places_[i])) continue;
+      const clang::Stmt* braces = braces_.at(places_[i]);
+      if (braces == nullptr) fail(pragma.error("this pragma is the whole body of a loop or an if; add braces"));
+      if (pragma.is_stream()) continue;
+      if (pragma.has("begin")) {
+        if (open != nullptr)
+          fail(pragma.error(fmt::format("task '{}' has not ended; tasks cannot nest", open->word("name"))));
+        open = &pragma;
+        open_braces = braces;
+        continue;
+      }
+      if (open == nullptr || open->word("name") != pragma.word("name") || open->directive != pragma.directive) {
+        fail(pragma.error(fmt::format("task '{}' ends here but has not begun", pragma.word("name"))));
+      }
+      if (braces != open_braces) fail(pragma.error("a task must begin and end within the same braces"));
+      open = nullptr;
+    }
+    if (open != nullptr) fail(open->error(fmt::format("task '{}' never ends", open->word("name"))));
+  }
+
+  clang::Preprocessor& preprocessor_;
+  const clang::SourceManager& sources_;
+  SourceFacts& facts_;
+  Warnings& warnings_;
+  std::optional<Error>& fault_;
+  FcudaPragma grid_;
+  std::vector<clang::SourceLocation> places_;  // by pragma
+  std::deque<std::vector<clang::Token>> injected_;
+  std::vector<const clang::FunctionDecl*> kernels_;
+  std::map<clang::SourceLocation, const clang::Stmt*> braces_;  // around each call
+};
+
+}  // namespace
+
+Location location_of(const clang::SourceManager& sources, clang::SourceLocation place) {
+  const clang::PresumedLoc presumed = sources.getPresumedLoc(sources.getExpansionLoc(place));
+  if (presumed.isInvalid()) return {};
+  return {normal_file_name(presumed.getFilename()), static_cast<int>(presumed.getLine()),
+          static_cast<int>(presumed.getColumn())};
+}
+
+std::unique_ptr<clang::ASTConsumer> make_source_reader(clang::CompilerInstance& compiler, SourceFacts& facts,
+                                                       Warnings& warnings, std::optional<Error>& fault) {
+  return std::make_unique<SourceReader>(compiler, facts, warnings, fault);
+}
+
+}  // namespace fsim

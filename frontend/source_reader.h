@@ -1,0 +1,19 @@
+// Collects SourceFacts while Clang parses, and turns FCUDA's region pragmas into marker calls.
+#pragma once
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Frontend/CompilerInstance.h>
+
+#include <memory>
+
+#include "frontend/parse.h"
+
+namespace fsim {
+
+Location location_of(const clang::SourceManager& sources, clang::SourceLocation place);
+
+// Also installs the pragma handlers. The first fault that it finds is left in `fault`, since it cannot throw.
+std::unique_ptr<clang::ASTConsumer> make_source_reader(clang::CompilerInstance& compiler, SourceFacts& facts,
+                                                       Warnings& warnings, std::optional<Error>& fault);
+
+}  // namespace fsim

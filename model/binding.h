@@ -1,0 +1,12 @@
+// Chooses the operator that carries out each operation.
+#pragma once
+
+#include "model/hardware.h"
+#include "model/target.h"
+
+namespace fsim {
+
+// Sets each live operation's `unit` and, for an on-chip access, its `banks`. Notes the figures that are only derived.
+void bind_operators(Hardware& hardware, const Target& target);
+
+}  // namespace fsim

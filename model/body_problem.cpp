@@ -1,0 +1,147 @@
+#include "model/body_problem.h"
+
+#include <algorithm>
+#include <map>
+
+#include "model/banks.h"
+#include "model/datapath.h"
+
+namespace fsim {
+namespace {
+
+class ProblemMaker {
+ public:
+  ProblemMaker(const Hardware& hardware, const Body& body, bool unlimited_ports, const Limits& limits)
+      : hardware_(hardware), body_(body), unlimited_ports_(unlimited_ports), limits_(limits) {}
+
+  BodyProblem run(double period_ns) {
+    made_.problem.period_ns = period_ns;
+    std::map<MemoryId, std::vector<int>> accesses;
+    for (int index = 0; index < count_of(body_.operations); ++index) {
+      const Operation& operation = at(index);
+      made_.problem.operations.push_back(
+          {operation.unit.latency, operation.unit.delay_ns, pools_of(operation), operation.code == Opcode::Store});
+      if (operation.memory != kNone) accesses[operation.memory].push_back(index);
+      if (operation.code == Opcode::Carried) {
+        add_recurrence(index);
+        continue;
+      }
+      for (const OperationId operand : operation.operands) depend(index_of(operand), index, std::nullopt, 0);
+    }
+    for (const auto& [memory, indices] : accesses) order_accesses(hardware_.memories[memory], indices);
+    return std::move(made_);
+  }
+
+ private:
+  [[nodiscard]] const Operation& at(int index) const { return hardware_.operations[body_.operations[index]]; }
+
+  [[nodiscard]] int index_of(OperationId operation) const {
+    const auto found = std::ranges::lower_bound(body_.operations, operation);
+    return found != body_.operations.end() && *found == operation ? static_cast<int>(found - body_.operations.begin())
+                                                                  : kNone;
+  }
+
+  void depend(int from, int to, std::optional<int> gap, std::int64_t distance) {
+    constexpr std::int64_t kFarEnough = 1 << 16;
+    if (from == kNone || (distance > 0 && !body_.pipelined)) return;
+    made_.problem.dependences.push_back({from, to, gap, static_cast<int>(std::min(distance, kFarEnough))});
+  }
+
+  std::vector<int> pools_of(const Operation& operation) {
+    std::vector<int> pools;
+    if (operation.memory == kNone || operation.rides) return pools;
+    const Memory& memory = hardware_.memories[operation.memory];
+    const bool global = memory.kind == Memory::Kind::Global;
+    if (!global && (unlimited_ports_ || !has_scheduled_ports(hardware_, memory))) return pools;
+    for (const int bank : operation.banks) {
+      const auto [entry, fresh] = pools_.try_emplace(
+          global ? std::pair{kNone, memory.port} : std::pair{operation.memory, bank}, count_of(pools_));
+      if (fresh) {
+        made_.problem.pools.push_back(memory.ports());
+        made_.pool_memories.push_back(operation.memory);
+      }
+      pools.push_back(entry->second);
+    }
+    return pools;
+  }
+
+  // A loop's variable waits for its next value, and for the tests that say whether there is a next trip.
+  void add_recurrence(int carried) {
+    if (body_.trip_distance == 0) return;
+    const auto wait_for = [&](int from) {
+      if (from != kNone) depend(from, carried, at(from).unit.latency + 1, body_.trip_distance);
+    };
+    wait_for(index_of(at(carried).operands.back()));
+    for (const OperationId condition : body_.exits) wait_for(index_of(condition));
+  }
+
+  // A load may share a cycle with a later store, which it does not see. All else waits until a store has ended.
+  [[nodiscard]] int gap_after(int index) const {
+    return at(index).code == Opcode::Store ? at(index).unit.latency + 1 : 0;
+  }
+
+  // Threads of CUDA are independent, but FCUDA's lanes are plain C, which the tool keeps in order.
+  [[nodiscard]] bool are_ordered(const Operation& a, const Operation& b, const Memory& memory) const {
+    if (a.code == Opcode::Load && b.code == Opcode::Load) return false;
+    const bool one_thread = a.lane == b.lane || a.lane == kNone || b.lane == kNone;
+    if (memory.kind == Memory::Kind::Private || memory.kind == Memory::Kind::Variable) return one_thread;
+    if (!one_thread && !(a.atomic && b.atomic) &&
+        (!hardware_.fcuda || (unlimited_ports_ && memory.kind != Memory::Kind::Global)))
+      return false;
+    return std::ranges::find_first_of(a.banks, b.banks) != a.banks.end();
+  }
+
+  // The fewest trips after which `later` may touch what `earlier` touched.
+  [[nodiscard]] std::optional<std::int64_t> trips_apart(const Operation& earlier, const Operation& later) const {
+    const Linear& first = hardware_.offset_of(earlier);
+    const Linear& second = hardware_.offset_of(later);
+    const auto predictable = [&](const Linear::Term& term) {
+      return term.first == body_.trip_symbol || hardware_.symbols[term.first].scope < body_.scope;
+    };
+    if (first.terms != second.terms || earlier.type.bytes() != later.type.bytes() ||
+        !std::ranges::all_of(first.terms, predictable))
+      return 1;
+    const std::int64_t step = first.coefficient(body_.trip_symbol);
+    const std::int64_t apart = first.constant - second.constant;
+    if (step == 0) return apart == 0 ? std::optional<std::int64_t>(1) : std::nullopt;
+    return apart % step == 0 && apart / step > 0 ? std::optional(apart / step) : std::nullopt;
+  }
+
+  void order_across_iterations(int from, int to) {
+    if (at(from).atomic && at(to).atomic && at(from).code == Opcode::Store && at(to).code == Opcode::Load) {
+      depend(from, to, gap_after(from), 1);
+    } else if (const auto trips = body_.trip_distance > 0 ? trips_apart(at(from), at(to)) : std::nullopt) {
+      depend(from, to, gap_after(from), *trips * body_.trip_distance);
+    }
+  }
+
+  void order_accesses(const Memory& memory, const std::vector<int>& indices) {
+    if (std::ranges::none_of(indices, [&](int index) { return at(index).code == Opcode::Store; })) return;
+    for (auto later = indices.begin(); later != indices.end(); ++later) {
+      limits_.check_time({}, "of ordering accesses");
+      for (auto earlier = indices.begin(); earlier != later; ++earlier) {
+        if (!are_ordered(at(*earlier), at(*later), memory)) continue;
+        if (may_overlap(hardware_, at(*earlier), at(*later))) depend(*earlier, *later, gap_after(*earlier), 0);
+        if (!body_.pipelined) continue;
+        order_across_iterations(*later, *earlier);
+        order_across_iterations(*earlier, *later);
+      }
+    }
+  }
+
+  const Hardware& hardware_;
+  const Body& body_;
+  bool unlimited_ports_;
+  const Limits& limits_;
+  BodyProblem made_;
+  std::map<std::pair<MemoryId, int>, int> pools_;
+};
+
+}  // namespace
+
+BodyProblem make_problem(const Hardware& hardware, const Body& body, double period_ns, bool unlimited_ports,
+                         const Limits& limits) {
+  return ProblemMaker(hardware, body, unlimited_ports, limits).run(period_ns);
+}
+
+}  // namespace fsim

@@ -1,0 +1,169 @@
+#include "model/bottleneck.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace fsim {
+namespace {
+
+// DRAM loses a good part of its peak to rows, refresh and turning round, so it saturates well below 100%.
+constexpr double kSaturatedChannel = 0.55;
+constexpr double kSaturatedPort = 0.8;
+constexpr double kBalanced = 0.7;
+
+// Cycles by cause, summed over cores.
+struct Causes {
+  double compute = 0;
+  double recurrence = 0;
+  double banks = 0;
+  double moving = 0;   // data in transfers, and accesses that queue for one port
+  double waiting = 0;  // for off-chip memory
+
+  [[nodiscard]] double all() const { return compute + recurrence + banks + moving + waiting; }
+};
+
+// With ping-pong the other tasks hide behind the slowest.
+std::vector<bool> tasks_that_count(const Hardware& hardware, const Totals& totals, const Activity& activity) {
+  const auto time = [&](TaskId task) {
+    return static_cast<double>(totals.tasks[task].cycles) + activity.task_stall[task];
+  };
+  std::vector<bool> counts(hardware.tasks.size(), true);
+  if (!hardware.ping_pong) return counts;
+  const TaskId slowest = *std::ranges::max_element(hardware.overlapped, {}, time);
+  for (const TaskId task : hardware.overlapped) counts[task] = task == slowest;
+  return counts;
+}
+
+Causes add_up(const Hardware& hardware, const Totals& totals, const Activity& activity) {
+  std::vector<Causes> by_task(hardware.tasks.size());
+  for (BodyId index = 0; index < count_of(hardware.bodies); ++index) {
+    const Body& body = hardware.bodies[index];
+    const Totals::OfBody& total = totals.bodies[index];
+    Causes& causes = by_task[body.task];
+    const auto unhindered = static_cast<double>(total.cycles - total.lost);
+    const double beyond_one = unhindered - static_cast<double>(total.runs);
+    causes.banks += static_cast<double>(total.lost);
+    if (hardware.tasks[body.task].kind != TaskKind::Compute) {
+      causes.moving += unhindered;
+    } else if (body.limit.kind == Limit::Kind::Recurrence || body.limit.kind == Limit::Kind::Bus) {
+      (body.limit.kind == Limit::Kind::Bus ? causes.moving : causes.recurrence) += beyond_one;
+    }
+  }
+  std::vector<double> collided(hardware.tasks.size());
+  for (const auto& [id, conflicts] : totals.collisions)
+    collided[hardware.bodies[hardware.operations[id].body].task] += conflicts.stall_cycles;
+
+  const std::vector<bool> counts = tasks_that_count(hardware, totals, activity);
+  Causes sum;
+  for (TaskId task = 0; task < count_of(by_task); ++task) {
+    if (!counts[task]) continue;
+    Causes& causes = by_task[task];
+    const double rest = std::max(static_cast<double>(totals.tasks[task].cycles) - causes.all(), 0.0);
+    (hardware.tasks[task].kind == TaskKind::Compute ? causes.compute : causes.waiting) += rest;
+    sum = {sum.compute + causes.compute, sum.recurrence + causes.recurrence, sum.banks + causes.banks + collided[task],
+           sum.moving + causes.moving,
+           sum.waiting + causes.waiting + std::max(activity.task_stall[task] - collided[task], 0.0)};
+  }
+  return sum;
+}
+
+// The innermost loop that takes the most time.
+template <typename Wanted>
+const Prediction::LoopRow* hottest_loop(const Prediction& prediction, const Wanted& wanted) {
+  const Prediction::LoopRow* hottest = nullptr;
+  for (const Prediction::LoopRow& loop : prediction.loops) {
+    // Inner loops come later, and take nearly all the time of those around them.
+    if (wanted(loop) && (hottest == nullptr || loop.total_cycles * 10 > hottest->total_cycles * 7)) hottest = &loop;
+  }
+  return hottest;
+}
+
+std::string name_of(const Prediction::LoopRow& loop) {
+  if (loop.label == "threads") return fmt::format("the thread loop at line {}", loop.where.line);
+  return loop.label.find(':') == std::string::npos ? fmt::format("loop {} (line {})", loop.label, loop.where.line)
+                                                   : fmt::format("the loop at line {}", loop.where.line);
+}
+
+std::string explain_compute(const Prediction& prediction) {
+  const auto* loop = hottest_loop(prediction, [](const Prediction::LoopRow& /*loop*/) { return true; });
+  if (loop == nullptr) return "scalar control code";
+  if (!loop->pipelined)
+    return fmt::format("{} is not pipelined, and takes {:.0f} cycles a trip", name_of(*loop), loop->depth);
+  if (loop->trip * loop->ii < loop->depth)
+    return fmt::format("{} is too short to fill its {:.0f} stages", name_of(*loop), loop->depth);
+  return fmt::format("{} runs at II {} on {} lane{}", name_of(*loop), loop->ii, prediction.lanes,
+                     prediction.lanes == 1 ? "" : "s");
+}
+
+std::string explain_limit(const Prediction& prediction, Limit::Kind kind, const char* otherwise) {
+  const auto* loop = hottest_loop(prediction, [&](const Prediction::LoopRow& row) { return row.limit.kind == kind; });
+  return loop == nullptr ? otherwise : fmt::format("{} has II {}: {}", name_of(*loop), loop->ii, loop->limit.text);
+}
+
+std::string explain_banks(const Prediction& prediction) {
+  const auto stalls = [](const auto& row) { return row.conflicts.stall_cycles; };
+  const Prediction::ArrayRow& array = *std::ranges::max_element(prediction.arrays, {}, stalls);
+  const int line = array.lines.empty() ? 0 : std::ranges::max_element(array.lines, {}, stalls)->where.line;
+  return fmt::format("accesses to {} at line {} wait for the ports of its {} bank{}", array.name, line, array.banks,
+                     array.banks == 1 ? "" : "s");
+}
+
+std::optional<std::string> saturated_memory(const Prediction& prediction, const Target& target,
+                                            const Simulated& simulated) {
+  const auto share = [&](const std::valarray<double>& busy) {
+    return busy.size() == 0 ? 0 : busy.max() / static_cast<double>(simulated.cycles);
+  };
+  const double link = share(simulated.activity.link_busy);
+  const double channel = share(simulated.activity.channel_busy);
+  if (target.board && link >= kSaturatedPort)
+    return fmt::format("a {}-bit memory port of the board is {:.0f}% busy", target.board->port_bits, 100 * link);
+  if (channel >= kSaturatedChannel) return fmt::format("DRAM runs at {:.0f}% of its peak rate", 100 * channel);
+  for (const Prediction::PortRow& port : prediction.ports) {
+    if (port.busy >= kSaturatedPort)
+      return fmt::format("port {} ({}) is {:.0f}% busy", port.name, fmt::join(port.buffers, ", "), 100 * port.busy);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Prediction::Bottleneck find_bottleneck(const Prediction& prediction, const Target& target, const Hardware& hardware,
+                                       const Totals& totals, const Simulated& simulated) {
+  const Causes causes = add_up(hardware, totals, simulated.activity);
+  const double off_chip = causes.moving + causes.waiting;
+  const double on_chip = std::max({causes.compute, causes.recurrence, causes.banks});
+  const auto with_share = [&](const std::string& text, double cycles) {
+    return fmt::format("{} ({:.0f}% of the time)", text, 100 * cycles / std::max(causes.all(), 1.0));
+  };
+  if (const auto saturated = saturated_memory(prediction, target, simulated); saturated && off_chip >= on_chip) {
+    return {"memory-bandwidth", *saturated};
+  }
+  const double working = std::reduce(simulated.core_cycles.begin(), simulated.core_cycles.end(), 0.0) /
+                         (static_cast<double>(simulated.cycles) * hardware.cores * hardware.slots);
+  if (working < kBalanced) {
+    return {"imbalance", fmt::format("the blocks keep the cores at work for only {:.0f}% of the time", 100 * working)};
+  }
+  // Lanes that wait for banks take at least as long to wait as to work, so banks win a tie.
+  if (causes.banks > 0 && causes.banks >= 0.8 * std::max({on_chip, causes.moving, causes.waiting})) {
+    return {"banks", with_share(explain_banks(prediction), causes.banks)};
+  }
+  if (causes.waiting > std::max(on_chip, causes.moving)) {
+    return {"memory-latency",
+            with_share("requests wait for off-chip memory: too few, or too short, are in flight", causes.waiting)};
+  }
+  if (causes.moving > on_chip) {
+    return {"memory-bandwidth",
+            with_share(explain_limit(prediction, Limit::Kind::Bus,
+                                     "transfers move no more than one element a cycle for each lane"),
+                       causes.moving)};
+  }
+  if (causes.recurrence > causes.compute) {
+    return {"recurrence",
+            with_share(explain_limit(prediction, Limit::Kind::Recurrence, "a recurrence"), causes.recurrence)};
+  }
+  return {"compute", with_share(explain_compute(prediction), causes.compute)};
+}
+
+}  // namespace fsim

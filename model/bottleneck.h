@@ -1,0 +1,12 @@
+// Names what costs a design most of its time.
+#pragma once
+
+#include "model/prediction.h"
+
+namespace fsim {
+
+// `prediction` has all its rows.
+Prediction::Bottleneck find_bottleneck(const Prediction& prediction, const Target& target, const Hardware& hardware,
+                                       const Totals& totals, const Simulated& simulated);
+
+}  // namespace fsim

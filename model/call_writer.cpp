@@ -1,0 +1,88 @@
+#include "model/call_writer.h"
+
+#include <algorithm>
+
+namespace fsim {
+namespace {
+
+void add_use(Call& call, const BufferUse& use) {
+  const auto known = std::ranges::find(call.uses, use.memory, &BufferUse::memory);
+  if (known == call.uses.end()) {
+    call.uses.push_back(use);
+  } else {
+    known->writes = known->writes || use.writes;
+  }
+}
+
+bool is_quiet(const Call& call) { return call.runs.empty() && call.moves.empty(); }
+
+}  // namespace
+
+CallWriter::CallWriter(const Hardware& hardware, Totals& totals, std::int64_t weight)
+    : hardware_(hardware), totals_(totals), weight_(weight), open_(hardware.tasks.size()) {}
+
+void CallWriter::charge(TaskId task, Cycles cycles) {
+  open_[task].cycles += cycles;
+  totals_.tasks[task].cycles += cycles * weight_;
+  clock_ += cycles;
+}
+
+void CallWriter::use(const Body& body) {
+  for (const BufferUse& use : body.uses) add_use(open_[body.task], use);
+}
+
+void CallWriter::count_traffic(TaskId task, const Traffic& traffic) {
+  constexpr std::int64_t kTypicalBurstBytes = 512;
+  const Pieces& pieces = *traffic.pieces;
+  Totals::OfPort& port = totals_.ports[hardware_.memories[traffic.buffer].port];
+  (traffic.writes ? port.written_bytes : port.read_bytes) += pieces.bytes * weight_;
+  Call& call = open_[task];
+  call.requests += std::ssize(pieces.all) + (pieces.bytes / kTypicalBurstBytes);
+  call.shape = hash_combine(hash_combine(hash_combine(call.shape, traffic.site), pieces.bytes), std::ssize(pieces.all));
+}
+
+bool CallWriter::close(TaskId task, bool follows, bool even_if_idle) {
+  Call& call = open_[task];
+  if (task == kControl && is_quiet(call) && call.uses.empty()) {
+    control_ += std::exchange(call, {}).cycles;
+    return false;
+  }
+  if (!even_if_idle && call.cycles == 0 && is_quiet(call)) return false;
+  call.task = task;
+  call.follows = follows;
+  if (task != kControl) totals_.tasks[task].calls += weight_;
+  append(std::exchange(call, {}));
+  return true;
+}
+
+// Calls of one task with nothing between them, and no traffic, are simulated as one.
+void CallWriter::append(Call call) {
+  call.control = std::exchange(control_, 0);
+  const bool takes_buffer = std::ranges::any_of(call.uses, &BufferUse::refills);
+  if (program_.empty() || program_.back().task != call.task || !is_quiet(program_.back()) || !is_quiet(call) ||
+      takes_buffer) {
+    program_.push_back(std::move(call));
+    return;
+  }
+  Call& last = program_.back();
+  last.control += call.control;
+  last.cycles += call.cycles;
+  last.bank_stall += call.bank_stall;
+  last.dsp_work += call.dsp_work;
+  for (const BufferUse& use : call.uses) add_use(last, use);
+}
+
+BlockProgram CallWriter::finish() {
+  close(kControl);
+  totals_.tasks[kControl].calls += weight_;
+  if (program_.empty()) program_.emplace_back();
+  program_.back().control += control_;
+  for (Call& call : program_) {
+    for (const std::int64_t part : {std::int64_t{call.task}, call.control, call.cycles, call.bank_stall}) {
+      call.shape = hash_combine(call.shape, part);
+    }
+  }
+  return std::move(program_);
+}
+
+}  // namespace fsim

@@ -1,0 +1,32 @@
+#include "model/hardware.h"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+
+namespace fsim {
+
+std::int64_t Memory::words() const { return std::reduce(dims.begin(), dims.end(), std::int64_t{1}, std::multiplies()); }
+
+Problem::Pool Memory::ports() const {
+  constexpr int kAny = 1 << 20;
+  if (kind == Kind::Global) return {2, 1, 1};
+  if (is_registers()) return {2 * kAny, kAny, kAny};
+  switch (storage) {
+    case Storage::Ram1P:
+    case Storage::Rom1P: return {1, 1, 1};
+    case Storage::RamS2P: return {2, 1, 1};
+    case Storage::RamT2P: return {2, 2, 2};
+    case Storage::Ram1WNR:
+    case Storage::RomNP: return {kAny + 1, kAny, 1};
+    default: return {2, 2, 1};
+  }
+}
+
+std::string Hardware::unused_name(const std::string& stem) const {
+  const auto taken =
+      std::ranges::count_if(memories, [&](const Memory& memory) { return memory.name.starts_with(stem); });
+  return taken == 0 ? stem : stem + std::to_string(taken + 1);
+}
+
+}  // namespace fsim

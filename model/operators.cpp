@@ -1,0 +1,138 @@
+#include "model/operators.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "model/diagnostic.h"
+
+namespace fsim {
+
+// The family counts most, then the width and the clock, the speed grade, and last the tool and its version.
+double OperatorLibrary::distance(const OperatorRow& row, int bits) const {
+  const Family& family = target_.part.family;
+  double penalty = 0;
+  if (row.family != family.name) {
+    penalty += 20 * static_cast<double>(1 + (std::ranges::find(family.like, row.family) - family.like.begin()));
+  }
+  penalty += 24 * std::abs(std::log2(static_cast<double>(row.bits) / bits));
+  if (row.usable_ns > 0) penalty += 16 * std::abs(std::log2(row.usable_ns / target_.usable_ns));
+  if (row.speed != target_.part.speed) penalty += row.speed.substr(0, 2) == target_.part.speed.substr(0, 2) ? 1 : 6;
+  if (row.tool != target_.tool.name) penalty += 2;
+  return penalty + (0.1 * std::abs(row.version - target_.tool.version));
+}
+
+Operator OperatorLibrary::look_up(const std::string& name, int bits) {
+  const OperatorRow* timed = nullptr;
+  const OperatorRow* sized = nullptr;
+  if (const auto rows = target_.operators.find(name); rows != target_.operators.end()) {
+    for (const OperatorRow& row : rows->second) {
+      if (row.delay_ns > 0 && (timed == nullptr || distance(row, bits) < distance(*timed, bits))) timed = &row;
+      if (row.area && (sized == nullptr || distance(row, bits) < distance(*sized, bits))) sized = &row;
+    }
+  }
+  if (timed == nullptr) timed = sized;
+  if (timed == nullptr) throw Error(ExitCode::BadConfig, "device-data", {}, "the operator table has no '" + name + "'");
+
+  Operator found{timed->latency, timed->delay_ns > 0 ? timed->delay_ns : timed->usable_ns};
+  const double slower = target_.part.family.logic_delay / target_.logic_delays.at(timed->family);
+  const bool core = timed->usable_ns > 0;
+  // Between families, the total delay of a pipelined core changes about as the root of an adder's.
+  found.delay_ns *= core ? std::sqrt(slower) : slower;
+  if (name.ends_with("ram")) {
+    found.delay_ns = std::min(found.delay_ns, target_.usable_ns);
+  } else if (const bool as_measured = timed->family == target_.part.family.name &&
+                                      (!core || std::abs(std::log(timed->usable_ns / target_.usable_ns)) < 0.1);
+             !as_measured || found.delay_ns > target_.usable_ns) {
+    const double total_ns = found.delay_ns * (found.latency + 1);
+    found.latency = static_cast<int>(std::ceil(total_ns / target_.usable_ns)) - 1;
+    found.delay_ns = total_ns / (found.latency + 1);
+    if (core && found.latency > 0) derived_.insert(name);
+  }
+  if (sized != nullptr) found.area = sized->area.value_or(Resources{});
+  if (sized != nullptr && !core) found.area.lut = ceil_div(found.area.lut * bits, sized->bits);
+  if (core) found.unit = name;
+  found.unreported = std::ranges::find(target_.tool.unreported, name) != target_.tool.unreported.end();
+  return found;
+}
+
+const Operator& OperatorLibrary::get(const std::string& name, int bits) {
+  const auto key = std::pair{name, bits};
+  if (!known_.contains(key)) known_[key] = look_up(name, bits);
+  return known_.at(key);
+}
+
+Operator OperatorLibrary::multiplier(int left_bits, int right_bits, int result_bits) {
+  // A DSP48 multiplies 25 by 18 signed bits, and pieces of a longer number lose the sign bit.
+  constexpr int kWide = 24;
+  constexpr int kNarrow = 17;
+  constexpr int kWidestInLogic = 10;
+  const auto [narrow, wide] = std::minmax(left_bits, right_bits);
+  Operator found = get("mul", wide);
+  found.unit += std::to_string(std::bit_ceil(static_cast<unsigned>(wide)));
+  found.area.dsp = 0;
+  if (wide <= kWidestInLogic) {
+    found.area.lut = std::int64_t{narrow} * wide;
+    return found;
+  }
+  for (int a = 0; a < std::max(wide - 1, 1); a += kWide) {
+    for (int b = 0; b < std::max(narrow - 1, 1); b += kNarrow) found.area.dsp += a + b < result_bits ? 1 : 0;
+  }
+  return found;
+}
+
+// One stage for each bit, as wide as the operands.
+Operator OperatorLibrary::divider(int bits) {
+  const OperatorRow& row = target_.operators.at("div").front();
+  const Resources area = row.area.value_or(Resources{});
+  const std::int64_t square = std::int64_t{row.bits} * row.bits;
+  return {bits + row.latency - row.bits,
+          std::min(get("add", bits).delay_ns, target_.usable_ns),
+          {.lut = area.lut * bits * bits / square, .ff = area.ff * bits * bits / square},
+          "div" + std::to_string(bits)};
+}
+
+Operator OperatorLibrary::maths(const std::string& function, int bits) {
+  const std::string precision = bits == 32 ? "f" : "d";
+  if (target_.operators.contains(precision + function)) return get(precision + function, bits);
+  Operator whole{.unit = precision + function};
+  int stages = 0;
+  for (const std::string& name : target_.maths.at(function)) {
+    const Operator& part = get(target_.operators.contains(precision + name) ? precision + name : name, bits);
+    stages += part.latency + 1;
+    whole.delay_ns = std::max(whole.delay_ns, part.delay_ns);
+    whole.area += part.area;
+  }
+  whole.latency = std::max(stages - 1, 0);
+  if (stages == 0) whole.unit.clear();
+  if (stages > 0) composed_.insert(function);
+  return whole;
+}
+
+bool is_lutram(const Family& family, std::int64_t words, int bits) { return words * bits < family.lutram_bits; }
+
+Resources ram_area(const Family& family, std::int64_t words, int bits, int ports, bool true_dual_port) {
+  if (is_lutram(family, words, bits)) return {.lut = ceil_div(words * bits, 64), .ff = std::int64_t{bits} * ports};
+  struct BlockShape {
+    std::int64_t words;
+    int bits;
+  };
+  constexpr std::array<BlockShape, 6> kShapes{{{512, 36}, {1024, 18}, {2048, 9}, {4096, 4}, {8192, 2}, {16384, 1}}};
+  std::int64_t blocks = 0;
+  if (family.cascades_bram && words > 2048) {
+    for (const BlockShape& shape : kShapes) {
+      if (shape.bits == 36) continue;
+      blocks += bits / shape.bits * ceil_div(words, shape.words);
+      bits %= shape.bits;
+    }
+    blocks += blocks % 2;
+  } else {
+    const auto* shape = std::ranges::find_if(
+        kShapes, [&](const BlockShape& one) { return one.words >= words && !(true_dual_port && one.bits == 36); });
+    const auto rounded = static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(words)));
+    blocks = shape == kShapes.end() ? bits * rounded / kShapes.back().words : ceil_div(bits, shape->bits);
+  }
+  return {.bram18k = blocks * std::max(ports - 1, 1)};
+}
+
+}  // namespace fsim

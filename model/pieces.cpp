@@ -1,0 +1,77 @@
+#include "model/pieces.h"
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+namespace fsim {
+
+template <typename Make>
+std::shared_ptr<const Pieces> PieceMaker::remembered(const Instance& instance, const Make& make) {
+  constexpr std::size_t kMostRemembered = 4096;
+  if (known_.size() >= kMostRemembered) known_.clear();
+  std::shared_ptr<const Pieces>& known = known_[{instance.step, instance.mask, instance.pattern, instance.elements}];
+  if (!known) {
+    Pieces pieces{make(masks_[instance.mask], profile_.patterns[instance.pattern])};
+    for (const Piece& piece : pieces.all) pieces.bytes += piece.bytes;
+    made_ += std::ssize(pieces.all);
+    known = std::make_shared<const Pieces>(std::move(pieces));
+  }
+  return known;
+}
+
+std::shared_ptr<const Pieces> PieceMaker::singles(const Instance& instance, const LaneMap& map) {
+  return remembered(instance, [&](const Mask& mask, const Pattern& pattern) {
+    std::vector<Piece> pieces;
+    std::set<std::pair<int, OperationId>> asked;
+    const bool shareable = map.lanes > 1 && count_of(instance.step->operations) == map.lanes;
+    for (int thread = 0; thread < count_of(mask); ++thread) {
+      const OperationId id = instance.step->operation_of(map.lane[thread]);
+      if (mask[thread] == 0 || id == kNone || !hardware_.operations[id].live) continue;
+      const Operation& access = hardware_.operations[id];
+      if (shareable && access.lane == kNone && !asked.emplace(map.group[thread], id).second) continue;
+      pieces.push_back({pattern[thread], access.type.bytes(), map.group[thread]});
+    }
+    if (hardware_.fcuda) std::ranges::stable_sort(pieces, {}, &Piece::group);
+    return pieces;
+  });
+}
+
+std::shared_ptr<const Pieces> PieceMaker::rows(const Instance& instance, const Transfer& transfer) {
+  return remembered(instance, [&](const Mask& mask, const Pattern& pattern) {
+    const auto bytes = static_cast<int>(
+        std::clamp<std::int64_t>(instance.elements * transfer.thread_bytes, 0, std::numeric_limits<int>::max()));
+    const std::int64_t width = profile_.launch.block[0];
+    std::vector<Piece> pieces;
+    int last = 0;
+    for (int thread = 0; thread < count_of(mask) && bytes > 0; ++thread) {
+      if (mask[thread] == 0) continue;
+      const bool same_row = thread / width == last / width;
+      const std::int64_t gap = pieces.empty() ? -1 : pattern[thread] - pattern[last] - bytes;
+      const bool joins = (gap == 0 && (same_row || !transfer.row_by_row)) ||
+                         (same_row && gap == std::int64_t{thread - last - 1} * bytes);
+      if (joins && !pieces.empty() && !instance.step->is_copy) {
+        pieces.back().bytes += static_cast<int>(gap) + bytes;
+      } else {
+        pieces.push_back({pattern[thread], bytes});
+      }
+      last = thread;
+    }
+    if (!instance.step->is_copy) {
+      std::set<std::pair<std::int64_t, int>> seen;
+      std::erase_if(pieces, [&](const Piece& piece) { return !seen.emplace(piece.offset, piece.bytes).second; });
+      return pieces;
+    }
+    // FCUDA copies a split array of one dimension bank by bank.
+    const Memory& memory = hardware_.memories[transfer.memory];
+    const int parts = memory.dims.size() == 1 && bytes % memory.layout.lane_banks == 0 ? memory.layout.lane_banks : 1;
+    std::vector<Piece> split;
+    for (const Piece& piece : pieces) {
+      for (std::int64_t part = 0; part < parts; ++part)
+        split.push_back({piece.offset + (part * bytes / parts), bytes / parts});
+    }
+    return split;
+  });
+}
+
+}  // namespace fsim

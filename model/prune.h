@@ -1,0 +1,12 @@
+// Cleans up the Hardware after translation.
+#pragma once
+
+#include "model/hardware.h"
+
+namespace fsim {
+
+// Drops the operations, memories and thread loops that no effect depends on, and narrows the rest to the bits that
+// matter.
+void prune(Hardware& hardware);
+
+}  // namespace fsim

@@ -1,0 +1,312 @@
+#include "model/replay.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace fsim {
+namespace {
+
+std::uint64_t hash_of(std::uint64_t seed, const Instance& instance) {
+  for (const std::int64_t part : {std::int64_t{instance.step->site}, std::int64_t{instance.mask},
+                                  std::int64_t{instance.pattern}, instance.base}) {
+    seed = hash_combine(seed, part);
+  }
+  return seed;
+}
+
+// Bounds the memory of a table that only saves work.
+template <typename Table>
+void forget_if_large(Table& table) {
+  constexpr std::size_t kMostEntries = 1 << 16;
+  if (table.size() >= kMostEntries) table.clear();
+}
+
+}  // namespace
+
+Replay::Replay(const Hardware& hardware, const Profile& profile, const Tool& tool, const Limits& limits)
+    : hardware_(hardware),
+      profile_(profile),
+      tool_(tool),
+      limits_(limits),
+      masks_(profile),
+      pieces_(hardware, profile, masks_),
+      off_chip_side_(hardware.transfers.size()),
+      on_chip_side_(hardware.transfers.size()) {}
+
+BlockProgram Replay::run(const BlockRecord& record, Totals& totals, std::int64_t weight) {
+  CallWriter writer(hardware_, totals, weight);
+  totals_ = &totals;
+  weight_ = weight;
+  writer_ = &writer;
+  cursors_.clear();
+  for (const SiteRecord& site : record.sites)
+    cursors_.push_back({Series::Cursor(site.outcomes), Series::Cursor(site.bases)});
+  active_ = {MaskTable::kFull};
+  follow(hardware_.plan);
+  writer_ = nullptr;
+  if (!std::ranges::all_of(cursors_, [](const Cursors& site) { return site.outcomes.done(); })) {
+    throw Error(ExitCode::Internal, "internal", {}, "the hardware skips something that the kernel did");
+  }
+  return writer.finish();
+}
+
+void Replay::follow(const Steps& steps) {
+  for (const Step& step : steps) {
+    if (active_.back() == MaskTable::kEmpty) return;
+    if (step.site != kNone && cursors_[step.site].outcomes.done()) {
+      throw Error(ExitCode::Internal, "internal", {}, "the hardware does something that the kernel did not");
+    }
+    switch (step.kind) {
+      case Step::Kind::Branch:
+        active_.push_back(read_mask(step.site));
+        follow(step.body);
+        active_.pop_back();
+        break;
+      case Step::Kind::Loop: loop(step); break;
+      case Step::Kind::Exit: exit(step); break;
+      case Step::Kind::Access: access(step); break;
+      case Step::Kind::Pass: pass(step); break;
+      case Step::Kind::Stage: stage(step); break;
+      case Step::Kind::Test: add_phase(step.index, step, active_.back(), 1, {}); break;
+      case Step::Kind::Fill: {
+        const Body& body = hardware_.bodies[step.index];
+        add_phase(body.task, step, active_.back(), std::max(body.length - 1 - body.ii, 0) + tool_.pipeline_overhead,
+                  {});
+        break;
+      }
+      case Step::Kind::Measure: {
+        const bool outer = std::exchange(in_thread_loop_, stage_ != nullptr);
+        Totals::OfLoop& row = totals_->loops[step.index];
+        const Cycles before = writer_->clock();
+        if (!skips_threads()) row.entries += count(step, active_.back()) * weight_;
+        follow(step.body);
+        row.cycles += (writer_->clock() - before) * weight_;
+        in_thread_loop_ = outer;
+        break;
+      }
+      case Step::Kind::Task:
+        writer_->close(kControl);
+        in_task_ = true;
+        follow(step.body);
+        in_task_ = false;
+        writer_->close(step.index, false, true);
+        break;
+    }
+  }
+}
+
+MaskId Replay::read_mask(SiteId site) {
+  const std::int64_t outcome = cursors_[site].outcomes.next();
+  return outcome == SiteRecord::kEveryActiveThread ? active_.back() : static_cast<MaskId>(outcome);
+}
+
+void Replay::loop(const Step& step) {
+  const std::size_t outer = std::exchange(loop_level_, active_.size());
+  active_.push_back(active_.back());
+  while (active_.back() != MaskTable::kEmpty) {
+    if (++trips_ % 1024 == 0) limits_.check_time({}, "of following the kernel's trips");
+    follow(step.body);
+  }
+  active_.pop_back();
+  loop_level_ = outer;
+}
+
+void Replay::exit(const Step& step) {
+  const MaskId leaving = read_mask(step.site);
+  if (leaving == MaskTable::kEmpty) return;
+  for (std::size_t level = loop_level_; level < active_.size(); ++level)
+    active_[level] = masks_.without(active_[level], leaving);
+}
+
+std::int64_t Replay::count(const Step& step, MaskId mask) {
+  if (step.count == Step::Count::Times) return step.times;
+  const MaskTable::Groups& groups = masks_.groups(mask, lane_map());
+  return step.count == Step::Count::ActiveGroups ? groups.count : groups.threads;
+}
+
+void Replay::access(const Step& step) {
+  Cursors& site = cursors_[step.site];
+  Instance instance{&step, active_.back(), static_cast<int>(site.outcomes.next()), site.bases.next()};
+  if (step.is_copy) {
+    cursors_[step.site + 1].outcomes.next();
+    instance.elements = cursors_[step.site + 1].bases.next();
+  }
+  const Memory& memory = hardware_.memories[step.memory];
+  const bool global = memory.kind == Memory::Kind::Global;
+  if (step.index != kNone) {
+    (global ? off_chip_side_ : on_chip_side_)[step.index] = instance;
+    return;
+  }
+  if (memory.lane_slice > 0 && lane_map().lanes > 1 && !strays_.contains(step.site)) {
+    forget_if_large(checked_for_strays_);
+    const bool unseen = checked_for_strays_.insert(hash_of(0, instance)).second;
+    if (const auto stray = unseen ? find_stray_access(memory, lane_map(), instance, masks_, profile_) : std::nullopt) {
+      strays_[step.site] = {&step, *stray};
+    }
+  }
+  if (!global && !memory.arbitrated) return;
+  const auto live = std::ranges::find_if(step.operations,
+                                         [&](OperationId id) { return id != kNone && hardware_.operations[id].live; });
+  if (live == step.operations.end()) return;
+  const Operation& operation = hardware_.operations[*live];
+  if (global) {
+    direct_access(instance, operation);
+  } else if (operation.body == pending_.body) {
+    pending_.on_chip.push_back(instance);
+  }
+}
+
+void Replay::direct_access(const Instance& instance, const Operation& operation) {
+  const Body& body = hardware_.bodies[operation.body];
+  Phase::Access made{{operation.memory, instance.step->site, operation.code == Opcode::Store, instance.base,
+                      pieces_.singles(instance, lane_map()), operation.unit.latency + 1},
+                     body.pipelined ? 0 : operation.start};
+  if (operation.body != pending_.body) {
+    // It has moved out of the thread loop, and is made once.
+    const Piece& first = made.traffic.pieces->all.front();
+    made.traffic.pieces = std::make_shared<const Pieces>(Pieces{{{first.offset, first.bytes}}, first.bytes});
+  }
+  writer_->count_traffic(body.task, made.traffic);
+  if (operation.body == pending_.body) {
+    pending_.off_chip.push_back(std::move(made));
+    return;
+  }
+  Call& call = writer_->open(body.task);
+  const bool before_open_run = run_is_open_ && body.task == hardware_.bodies[pending_.body].task;
+  const Cycles start = std::max<Cycles>((before_open_run ? call.runs.back().start : call.cycles) - body.length, 0);
+  call.runs.insert(call.runs.end() - (before_open_run ? 1 : 0), Run{start, 1, {Phase{0, nullptr, {std::move(made)}}}});
+}
+
+// Charges `cycles` for each count of the step, and notes where in the call its off-chip accesses fall.
+void Replay::add_phase(TaskId task, const Step& step, MaskId mask, Cycles cycles, std::vector<Phase::Access> accesses) {
+  if (skips_threads()) return;
+  const std::int64_t times = count(step, mask);
+  Call& call = writer_->open(task);
+  const Cycles start = call.cycles;
+  writer_->charge(task, cycles * times);
+  if (!in_thread_loop_ || !stage_->reaches_off_chip) return;
+  Phase phase{cycles, nullptr, std::move(accesses)};
+  if (step.count != Step::Count::Times) {
+    const MaskTable::Groups& groups = masks_.groups(mask, lane_map());
+    phase.active = &groups.active;
+    phase.cycles = cycles * times / groups.count;
+  } else if (times != lane_map().groups) {
+    return;
+  }
+  if (!run_is_open_ && !stage_->thread_major && phase.accesses.empty()) return;
+  if (!run_is_open_) call.runs.push_back({start, lane_map().groups});
+  run_is_open_ = stage_->thread_major;
+  std::vector<Phase>& phases = call.runs.back().phases;
+  if (phase.accesses.empty() && !phases.empty() && phases.back().active == phase.active) {
+    phases.back().cycles += phase.cycles;
+  } else {
+    phases.push_back(std::move(phase));
+  }
+}
+
+// Returns the stall, and adds it to the totals.
+Cycles Replay::collide(BodyId body, const std::vector<Instance>& instances) {
+  if (instances.empty()) return 0;
+  samples_.try_emplace(body, &lane_map(), instances);
+  forget_if_large(collisions_);
+  const auto [entry, fresh] =
+      collisions_.try_emplace(std::accumulate(instances.begin(), instances.end(), hash_combine(0, body), hash_of));
+  if (fresh) entry->second = arbitrate(hardware_, hardware_.bodies[body], lane_map(), instances, masks_, profile_);
+  const auto& [stall, waited] = entry->second;
+  const auto all_waited = static_cast<double>(std::reduce(waited.begin(), waited.end()));
+  for (int i = 0; i < count_of(instances); ++i) {
+    if (waited[i] == 0) continue;
+    Totals::Conflicts& conflicts = totals_->collisions[std::ranges::max(instances[i].step->operations)];
+    conflicts.accesses += waited[i] * weight_;
+    conflicts.stall_cycles += static_cast<double>(stall * weight_) * static_cast<double>(waited[i]) / all_waited;
+  }
+  return stall;
+}
+
+void Replay::pass(const Step& step) {
+  const Body& body = hardware_.bodies[step.index];
+  const MaskId mask = active_.back();
+  const std::int64_t times = count(step, mask);
+  pending_.body = step.index;
+  pending_.on_chip.clear();
+  pending_.off_chip.clear();
+  follow(step.body);
+  if (skips_threads()) return;
+  add_phase(body.task, step, mask, body.cycles(), std::move(pending_.off_chip));
+  writer_->use(body);
+  Call& call = writer_->open(body.task);
+  call.bank_stall += collide(step.index, pending_.on_chip);
+  const bool by_group = in_thread_loop_ && step.count != Step::Count::ActiveThreads && times <= lane_map().groups;
+  const double busy =
+      by_group ? std::min<double>(times, masks_.groups(mask, lane_map()).threads / static_cast<double>(body.lanes))
+               : times;
+  call.dsp_work += busy * static_cast<double>(body.dsp);
+  Totals::OfBody& total = totals_->bodies[step.index];
+  total.runs += times * weight_;
+  total.cycles += times * weight_ * body.cycles();
+  total.lost += times * weight_ * (body.cycles() - body.unhindered);
+}
+
+void Replay::transfer(int index) {
+  const Transfer& described = hardware_.transfers[index];
+  const Body& body = hardware_.bodies[described.body];
+  const Instance outside = std::exchange(off_chip_side_[index], {});
+  const Instance inside = std::exchange(on_chip_side_[index], {});
+  if (outside.step == nullptr && inside.step == nullptr && !described.fills) return;
+  Move move{
+      {described.buffer, kNone, described.writes, outside.base, std::make_shared<const Pieces>(),
+       (described.writes ? 1 + tool_.write_response : tool_.read_request) + body.length + tool_.pipeline_overhead},
+      0,
+      described.chain,
+      described.row_by_row};
+  if (outside.step != nullptr) {
+    move.traffic.site = outside.step->site;
+    move.traffic.pieces = pieces_.rows(outside, described);
+  }
+  // Each cycle moves the least of a beat, the lanes and what the banks' ports allow.
+  const int beat = hardware_.ports[hardware_.memories[described.buffer].port].bytes;
+  Cycles beats = 0;
+  for (const Piece& piece : move.traffic.pieces->all) beats += ceil_div(piece.bytes, beat);
+  std::int64_t trips = ceil_div(move.traffic.pieces->bytes, described.thread_bytes * body.lanes);
+  if (described.fills) trips = lane_map().groups;
+  if (inside.step != nullptr) trips = std::max<std::int64_t>(trips, masks_.groups(inside.mask, lane_map()).count);
+  move.cycles = std::max(beats, trips * body.ii);
+
+  Totals::OfBody& total = totals_->bodies[described.body];
+  total.runs += trips * weight_;
+  total.cycles += move.cycles * weight_;
+  total.lost += (move.cycles - std::max(beats, trips * body.unhindered)) * weight_;
+  if (inside.step != nullptr && hardware_.memories[described.memory].arbitrated) {
+    move.bank_stall = std::max<Cycles>((trips * body.ii) + collide(described.body, {inside}) - move.cycles, 0);
+  }
+  writer_->use(body);
+  writer_->count_traffic(body.task, move.traffic);
+  Call& call = writer_->open(body.task);
+  call.shape = hash_combine(call.shape, move.bank_stall);
+  call.dsp_work += static_cast<double>(body.dsp * std::ssize(move.traffic.pieces->all));
+  call.moves.push_back(std::move(move));
+}
+
+// The task's time is that of its longest chain of transfers.
+void Replay::close_transfers(TaskId task) {
+  Call& call = writer_->open(task);
+  std::map<int, Cycles> chains;
+  Cycles longest = 0;
+  for (const Move& move : call.moves) longest = std::max(longest, chains[move.chain] += move.scheduled());
+  writer_->charge(task, longest - std::exchange(call.move_cycles, longest));
+}
+
+void Replay::stage(const Step& step) {
+  stage_ = &hardware_.stages[step.index];
+  follow(step.body);
+  run_is_open_ = false;
+  for (const int index : stage_->transfers) transfer(index);
+  stage_ = nullptr;
+  bool follows = false;
+  for (TaskId task = 0; task < count_of(hardware_.tasks); ++task) {
+    close_transfers(task);
+    if (!in_task_) follows = (writer_->close(task, follows) && task != kControl) || follows;
+  }
+}
+
+}  // namespace fsim

@@ -1,0 +1,27 @@
+// Kernel-to-Kernel rewrites. Sites survive them, so a Profile of the original also describes the result.
+#pragma once
+
+#include <vector>
+
+#include "model/kernel.h"
+#include "model/limits.h"
+
+namespace fsim {
+
+// Makes the block shape a constant, and turns each counter that starts at a thread's index into that index plus a
+// uniform counter. Afterwards every Affine value has a closed form.
+Kernel specialise(const Kernel& kernel, const Dim3& block);
+
+struct Unrolled {
+  Kernel kernel;
+  std::vector<int> origin;   // by loop of `kernel`: the loop that it is a copy of
+  std::vector<int> refused;  // original loops that cannot be unrolled fully, since their trip count is no constant
+};
+
+// `factors` has, by loop, a factor or Loop::kFully. Fails past `limits.operations`.
+Unrolled unroll(const Kernel& kernel, const std::vector<int>& factors, const Limits& limits);
+
+// Drops the operations that nothing uses.
+void remove_dead_code(Kernel& kernel);
+
+}  // namespace fsim

@@ -1,0 +1,132 @@
+// The Target: chip, board, clock and HLS tool. Every figure in it comes from a data file in configs/.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/numeric.h"
+
+namespace fsim {
+
+struct Resources {
+  std::int64_t bram18k = 0;
+  std::int64_t dsp = 0;
+  std::int64_t lut = 0;
+  std::int64_t ff = 0;
+  std::int64_t uram = 0;
+
+  Resources& operator+=(const Resources& other) {
+    *this = {bram18k + other.bram18k, dsp + other.dsp, lut + other.lut, ff + other.ff, uram + other.uram};
+    return *this;
+  }
+  Resources operator*(std::int64_t count) const {
+    return {bram18k * count, dsp * count, lut * count, ff * count, uram * count};
+  }
+};
+
+struct ResourceKind {
+  const char* key;
+  const char* title;
+  std::int64_t Resources::* count;
+};
+constexpr std::array<ResourceKind, 5> kResourceKinds{{{"bram18k", "BRAM18K", &Resources::bram18k},
+                                                      {"dsp", "DSP", &Resources::dsp},
+                                                      {"lut", "LUT", &Resources::lut},
+                                                      {"ff", "FF", &Resources::ff},
+                                                      {"uram", "URAM", &Resources::uram}}};
+
+struct Family {
+  std::string name;
+  std::vector<std::string> like;  // whose operator rows stand in for missing ones, best first
+  double logic_delay = 1;         // relative, to scale such rows
+  std::int64_t lutram_bits = 0;   // a smaller memory is built from LUTs
+  bool cascades_bram = false;     // deep memories are chains of wide blocks, not rows of narrow ones
+};
+
+struct Part {
+  std::string name;
+  Family family;
+  std::string speed;
+  std::optional<Resources> capacity;  // unknown for a chip with no entry
+};
+
+// In DRAM clocks.
+struct DramTiming {
+  int device_bits = 0;
+  int cl = 0;
+  int rcd = 0;
+  int rp = 0;
+  int ras = 0;
+  int rfc = 0;
+  int refi = 0;
+  int wtr = 0;
+  int wr = 0;
+  int rrd = 0;
+  int faw = 0;
+  int banks = 0;
+  int page_bytes_per_device = 0;
+  int burst_length = 0;
+};
+
+struct Board {
+  std::string name;
+  int channels = 1;
+  int channel_bits = 64;
+  double rate_mts = 0;
+  DramTiming dram;
+  int ports = 1;  // between the fabric and the memory system
+  int port_bits = 64;
+  double port_mhz = 0;    // 0: they run on the kernel's clock
+  double latency_ns = 0;  // of a round trip, without the DRAM's own time
+};
+
+struct OperatorRow {
+  std::string tool;
+  double version = 0;
+  std::string family;
+  std::string speed;
+  double usable_ns = 0;  // 0: the same at any clock
+  int bits = 0;
+  int latency = 0;
+  double delay_ns = 0;  // 0: not known
+  std::optional<Resources> area;
+};
+
+struct Tool {
+  std::string name;  // vitis or vivado
+  double version = 0;
+  // The states that the scheduler gives a request and a response, and the time that co-simulation's memory takes.
+  Cycles read_request = 0;
+  Cycles write_response = 0;
+  Cycles cosim_read = 0;
+  Cycles cosim_write = 0;
+  Cycles pipeline_overhead = 0;  // to enter and leave a pipelined loop
+  int port_bits = 0;             // 0: as wide as the data
+  int port_burst = 0;
+  int port_outstanding = 0;
+  std::map<int, Resources> adapters;  // by port width
+  Resources control_block;
+  Resources control_per_word;           // for each 32 bits of arguments
+  std::vector<std::string> unreported;  // operators that its reports count as free
+};
+
+enum class MemoryMode : std::uint8_t { Board, Cosim, Ideal };
+
+struct Target {
+  Part part;
+  std::optional<Board> board;
+  double clock_ns = 10;
+  double usable_ns = 10;  // the period less its uncertainty
+  Tool tool;
+  MemoryMode memory = MemoryMode::Cosim;
+  double budget = 0.8;
+  std::map<std::string, std::vector<OperatorRow>> operators;
+  std::map<std::string, std::vector<std::string>> maths;  // function → the operators that stand for it, in series
+  std::map<std::string, double> logic_delays;             // by family
+};
+
+}  // namespace fsim

@@ -1,0 +1,17 @@
+// Small helpers for names and messages.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fsim {
+
+std::string lower_case(std::string_view text);
+std::string_view trim(std::string_view text);
+std::vector<std::string> split(std::string_view text, char separator);
+
+// The tail of a message about an unknown name: "; did you mean 'x'?", or else the nearest valid names.
+std::string suggest(std::string_view name, std::vector<std::string> valid);
+
+}  // namespace fsim

@@ -1,0 +1,24 @@
+// The reports of one run: JSON for scripts, and a screen of text for people.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "model/prediction.h"
+
+namespace fsim {
+
+struct Provenance {
+  std::string version;
+  std::string config;  // as JSON, with `--set` applied
+  std::map<std::string, std::string> sources;
+};
+
+// Equal inputs give equal bytes.
+std::string json_report(const Prediction& prediction, const Target& target, const std::vector<Diagnostic>& diagnostics,
+                        const Provenance& provenance);
+
+std::string text_report(const Prediction& prediction, const Target& target);
+
+}  // namespace fsim

@@ -1,0 +1,165 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <numeric>
+
+#include "report/names.h"
+#include "report/report.h"
+#include "report/table.h"
+
+namespace fsim {
+namespace {
+
+// So that the report fits a screen; the JSON report has every row.
+constexpr std::size_t kMostRows = 6;
+
+std::string duration(double seconds) {
+  if (seconds >= 1) return fmt::format("{:.3f} s", seconds);
+  return seconds >= 1e-3 ? fmt::format("{:.3f} ms", seconds * 1e3) : fmt::format("{:.3f} us", seconds * 1e6);
+}
+
+std::string percent(double share) { return fmt::format("{:.{}f}%", 100 * share, share > 0 && share < 0.095 ? 1 : 0); }
+
+std::string mean(double value) {
+  return value < 100 && value != std::floor(value) ? fmt::format("{:.1f}", value) : with_commas(std::llround(value));
+}
+
+std::string counted(std::int64_t count, const char* noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string place(const Location& where) {
+  return fmt::format("{}:{}", std::filesystem::path(where.file).filename().string(), where.line);
+}
+
+// The heaviest rows, in their own order.
+template <typename Row, typename Weight, typename Format>
+std::string section(TableRow heading, std::string_view alignment, const std::vector<Row>& rows, const Weight& weight,
+                    const Format& format) {
+  if (rows.empty()) return "";
+  std::vector<std::size_t> shown(rows.size());
+  std::iota(shown.begin(), shown.end(), 0);
+  std::ranges::stable_sort(shown, std::greater(), [&](std::size_t row) { return weight(rows[row]); });
+  shown.resize(std::min(rows.size(), kMostRows));
+  std::ranges::sort(shown);
+  std::vector<TableRow> table{std::move(heading)};
+  for (const std::size_t row : shown) table.push_back(format(rows[row]));
+  const std::string more =
+      rows.size() > kMostRows ? fmt::format("... and {} more in --json\n", rows.size() - kMostRows) : "";
+  return "\n" + format_table(table, alignment) + more;
+}
+
+double share_used(const Prediction& prediction, const Resources& capacity, const ResourceKind& kind) {
+  const std::int64_t used = prediction.resources.*kind.count + prediction.unreported.*kind.count;
+  return static_cast<double>(used) / static_cast<double>(std::max<std::int64_t>(capacity.*kind.count, 1));
+}
+
+std::string verdict(const Prediction& prediction, const Target& target) {
+  if (!target.part.capacity) return "unknown: fsim has no resource counts for this chip";
+  const auto share = [&](const ResourceKind& kind) { return share_used(prediction, *target.part.capacity, kind); };
+  const ResourceKind& fullest = *std::ranges::max_element(kResourceKinds, {}, share);
+  return fmt::format("{}: the fullest is {} at {} (budget {})", prediction.fits == true ? "yes" : "NO", fullest.title,
+                     percent(share(fullest)), percent(target.budget));
+}
+
+std::string answer(const Prediction& prediction, const Target& target) {
+  return format_table({{"Time", fmt::format("{} ({} cycles at {:.5g} MHz)", duration(prediction.seconds),
+                                            with_commas(prediction.cycles), 1000 / target.clock_ns)},
+                       {"Fits", verdict(prediction, target)},
+                       {"Bottleneck", fmt::format("{}: {}", prediction.bottleneck.kind, prediction.bottleneck.text)},
+                       {"Design", fmt::format("{} on {}, {} of {}, {}-{:.1f}, {} memory", prediction.kernel,
+                                              target.board ? target.board->name : target.part.name,
+                                              counted(prediction.cores, "core"), counted(prediction.lanes, "lane"),
+                                              target.tool.name, target.tool.version, name_of(target.memory))}},
+                      "ll");
+}
+
+std::string tasks(const Prediction& prediction) {
+  using Row = Prediction::TaskRow;
+  return section(
+      {"Task", "Calls", "Busy cycles", "Stall cycles", "DSP busy"}, "lrrrr", prediction.tasks,
+      [](const Row& task) { return task.busy_cycles + task.stall_cycles; },
+      [](const Row& task) -> TableRow {
+        return {task.name, with_commas(task.calls), with_commas(task.busy_cycles), with_commas(task.stall_cycles),
+                task.dsp_busy > 0 ? percent(task.dsp_busy) : "-"};
+      });
+}
+
+std::string loops(const Prediction& prediction) {
+  using Row = Prediction::LoopRow;
+  return section(
+      {"Loop", "At", "Trips", "II", "Depth", "Cycles", "II limited by"}, "llrrrrl", prediction.loops,
+      [](const Row& loop) { return loop.total_cycles; },
+      [](const Row& loop) -> TableRow {
+        const bool limited = loop.limit.kind != Limit::Kind::None;
+        return {loop.label == place(loop.where) ? "-" : loop.label,
+                place(loop.where),
+                mean(loop.trip),
+                loop.pipelined ? std::to_string(loop.ii) : "-",
+                mean(loop.depth),
+                mean(loop.cycles),
+                limited ? fmt::format("{}: {}", name_of(loop.limit.kind), loop.limit.text) : ""};
+      });
+}
+
+std::string arrays(const Prediction& prediction) {
+  using Row = Prediction::ArrayRow;
+  return section(
+      {"Array", "Banks", "Layout", "BRAM18K", "Conflicts", "Stall cycles", "At"}, "lrlrrrl", prediction.arrays,
+      [](const Row& array) { return std::pair{array.conflicts.stall_cycles, array.bram18k}; },
+      [](const Row& array) -> TableRow {
+        std::string lines;
+        for (const auto& line : array.lines)
+          lines += lines.empty() ? place(line.where) : fmt::format(", {}", line.where.line);
+        return {array.name,
+                std::to_string(array.banks) + (array.doubled ? " x2" : ""),
+                array.layout,
+                with_commas(array.bram18k),
+                with_commas(array.conflicts.accesses),
+                with_commas(array.conflicts.stall_cycles),
+                lines};
+      });
+}
+
+std::string ports(const Prediction& prediction) {
+  using Row = Prediction::PortRow;
+  return section(
+      {"Port", "Bits", "Bytes read", "Bytes written", "Bursts", "Busy"}, "lrrrrr", prediction.ports,
+      [](const Row& port) { return port.read_bytes + port.written_bytes; },
+      [](const Row& port) -> TableRow {
+        return {fmt::format("{} ({})", port.name, fmt::join(port.buffers, ", ")),
+                std::to_string(port.bits),
+                with_commas(port.read_bytes),
+                with_commas(port.written_bytes),
+                with_commas(port.bursts),
+                percent(port.busy)};
+      });
+}
+
+std::string resources(const Prediction& prediction, const Target& target) {
+  std::vector<TableRow> table{{"Resources"}, {"used"}, {"unreported by HLS"}, {"on the chip"}, {"share"}};
+  for (const ResourceKind& kind : kResourceKinds) {
+    table[0].emplace_back(kind.title);
+    table[1].push_back(with_commas(prediction.resources.*kind.count));
+    table[2].push_back(with_commas(prediction.unreported.*kind.count));
+    if (!target.part.capacity) continue;
+    table[3].push_back(with_commas((*target.part.capacity).*kind.count));
+    table[4].push_back(percent(share_used(prediction, *target.part.capacity, kind)));
+  }
+  if (!target.part.capacity) table.resize(3);
+  if (prediction.unreported.lut == 0) table.erase(table.begin() + 2);
+  return "\n" + format_table(table, "lrrrrr");
+}
+
+}  // namespace
+
+std::string text_report(const Prediction& prediction, const Target& target) {
+  std::string text = answer(prediction, target) + tasks(prediction) + loops(prediction) + arrays(prediction) +
+                     ports(prediction) + resources(prediction, target);
+  if (!prediction.assumptions.empty()) text += fmt::format("\n{}\n", fmt::join(prediction.assumptions, "\n"));
+  return text;
+}
+
+}  // namespace fsim

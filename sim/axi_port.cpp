@@ -1,0 +1,46 @@
+#include "sim/axi_port.h"
+
+#include <algorithm>
+
+namespace fsim {
+
+AxiPort::AxiPort(const sc_core::sc_module_name& name, const Port& port, int index, Picoseconds clock)
+    : sc_module(name), port_(port), index_(index), clock_(clock), burst_(new BurstInfo) {
+  payload_.set_extension(burst_);
+}
+
+std::int64_t AxiPort::burst_bytes(std::uint64_t address, std::int64_t wanted) const {
+  constexpr std::int64_t kBoundary = 4096;
+  return std::min({wanted, (std::int64_t{port_.burst} * port_.bytes) - static_cast<std::int64_t>(address % port_.bytes),
+                   kBoundary - static_cast<std::int64_t>(address % kBoundary)});
+}
+
+Picoseconds AxiPort::ready(bool writes) const {
+  const Direction& direction = directions_.at(writes ? 1 : 0);
+  const Picoseconds slot_free = count_of(direction.ends) == port_.outstanding ? direction.ends.front() : 0;
+  return std::max({direction.request_free, slot_free, writes ? direction.data_free : 0});
+}
+
+DataWindow AxiPort::send(std::uint64_t address, std::int64_t bytes, bool writes, Picoseconds time, Activity& activity) {
+  Direction& direction = directions_.at(writes ? 1 : 0);
+  burst_->beats = static_cast<int>(ceil_div(static_cast<std::int64_t>(address % port_.bytes) + bytes, port_.bytes));
+  burst_->activity = &activity;
+  payload_.set_command(writes ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND);
+  payload_.set_address(address);
+  payload_.set_data_length(static_cast<unsigned>(bytes));
+  sc_core::sc_time delay = delay_until(time);
+  socket->b_transport(payload_, delay);
+
+  DataWindow window{writes ? time : std::max(burst_->first_data, direction.data_free)};
+  const Picoseconds beats_done = window.first + (burst_->beats * clock_);
+  window.last = std::max(time_of(delay), beats_done);
+  direction.data_free = writes ? std::max(burst_->data_taken, beats_done) : window.last;
+  direction.request_free = time + clock_;
+  if (count_of(direction.ends) == port_.outstanding) direction.ends.pop_front();
+  direction.ends.push_back(window.last);
+  activity.port_bursts[index_] += 1;
+  activity.port_busy[index_] += burst_->beats;
+  return window;
+}
+
+}  // namespace fsim

@@ -1,0 +1,69 @@
+// Off-chip memory as the cores' AXI masters see it.
+#pragma once
+
+#include <tlm_utils/multi_passthrough_target_socket.h>
+#include <tlm_utils/simple_initiator_socket.h>
+#include <tlm_utils/simple_target_socket.h>
+
+#include <optional>
+#include <vector>
+
+#include "sim/burst.h"
+#include "sim/dram_channel.h"
+
+namespace fsim {
+
+class Dram : public sc_core::sc_module {
+ public:
+  Dram(const sc_core::sc_module_name& name, const Board& board, Picoseconds clock);
+
+  tlm_utils::simple_target_socket<Dram> socket{"socket"};
+
+ private:
+  void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+
+  Picoseconds clock_;
+  std::vector<DramChannel> channels_;
+};
+
+// The memory of C/RTL co-simulation: every master has one of its own, which answers after a fixed time.
+class FixedLatencyMemory : public sc_core::sc_module {
+ public:
+  FixedLatencyMemory(const sc_core::sc_module_name& name, const Tool& tool, Picoseconds clock);
+
+  tlm_utils::multi_passthrough_target_socket_optional<FixedLatencyMemory> masters{"masters"};
+
+ private:
+  void transport(int master, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+
+  Picoseconds clock_;
+  Picoseconds read_;
+  Picoseconds write_;
+};
+
+// Maps the masters onto the board's own ports: round-robin, or where each channel has a port, by the buffer's channel.
+class Interconnect : public sc_core::sc_module {
+ public:
+  Interconnect(const sc_core::sc_module_name& name, const Board& board, Picoseconds clock);
+
+  tlm_utils::multi_passthrough_target_socket_optional<Interconnect> masters{"masters"};
+
+ private:
+  struct Link {
+    Picoseconds read_free = 0;
+    Picoseconds write_free = 0;
+  };
+
+  void transport(int master, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+
+  tlm_utils::simple_initiator_socket<Interconnect> memory_{"memory"};
+  Dram dram_;
+  Picoseconds clock_;
+  Picoseconds link_clock_;
+  Picoseconds one_way_;
+  int link_bytes_;
+  bool by_channel_;
+  std::vector<Link> links_;
+};
+
+}  // namespace fsim

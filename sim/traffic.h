@@ -1,0 +1,78 @@
+// Plays the off-chip traffic of one call, from its task's process.
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "model/limits.h"
+#include "model/profile.h"
+#include "model/timing_program.h"
+#include "sim/axi_port.h"
+
+namespace fsim {
+
+// What all cores share.
+struct Platform {
+  const Hardware& hardware;
+  const Profile& profile;
+  const Limits& limits;
+  Picoseconds clock;
+  bool ideal_memory;
+  std::vector<std::uint64_t> buffer_addresses;  // by memory
+};
+
+class TrafficPlayer {
+ public:
+  // `block` numbers the block within the Profile.
+  TrafficPlayer(const Platform& platform, const std::vector<AxiPort*>& ports, Activity& activity, std::int64_t block)
+      : platform_(platform), ports_(ports), activity_(activity), block_(block) {}
+
+  // Returns by how much memory delays a call that starts at `start`. A late answer freezes the whole pipeline.
+  Picoseconds play_runs(const std::vector<Run>& runs, Picoseconds start);
+  // Returns when the last move ends.
+  Picoseconds play_moves(const std::vector<Move>& moves, Picoseconds start);
+
+ private:
+  struct Awaited {
+    Picoseconds needed;  // by the schedule
+    Picoseconds done;
+  };
+  // How far a chain of moves has come.
+  struct Chain {
+    std::vector<const Move*> moves;
+    std::size_t move = 0;
+    std::size_t piece = 0;
+    std::int64_t sent = 0;  // bytes of that piece
+    std::uint64_t origin = 0;
+    Picoseconds request_at = 0;
+    double on_chip = 0;  // when the on-chip side has dealt with all bursts so far
+    Picoseconds answered = 0;
+    std::deque<Picoseconds> consumed;  // of the latest read bursts, which hold the adapter's buffer until then
+  };
+
+  [[nodiscard]] AxiPort& port_of(const Traffic& traffic) const;
+  [[nodiscard]] std::uint64_t origin_of(const Traffic& traffic) const;
+  [[nodiscard]] std::uint64_t address_of(const Traffic& traffic, std::uint64_t offset) const;
+  void keep_pace(Picoseconds time);
+
+  void play_run(const Run& run, Picoseconds start);
+  void request(const Traffic& traffic, std::uint64_t offset, int bytes, Picoseconds due);
+  void collect_until(Picoseconds due);
+
+  void begin_move(Chain& chain, Picoseconds time) const;
+  void begin_request(Chain& chain, Picoseconds time) const;
+  [[nodiscard]] std::pair<std::uint64_t, std::int64_t> next_burst(const Chain& chain) const;
+  [[nodiscard]] double on_chip_time(const Move& move, std::int64_t bytes) const;
+  [[nodiscard]] Picoseconds next_time(const Chain& chain) const;
+  void send_burst(Chain& chain, Picoseconds time);
+
+  const Platform& platform_;
+  const std::vector<AxiPort*>& ports_;
+  Activity& activity_;
+  std::int64_t block_;
+  std::deque<Awaited> awaited_;
+  Picoseconds stall_ = 0;
+  std::uint64_t sent_ = 0;
+};
+
+}  // namespace fsim
