@@ -26,7 +26,10 @@ class Recorder {
   void affine_access(SiteId site, std::int64_t base, const Dim3& strides) {
     if (!recording_) return;
     Site& state = sites_[site];
-    if (state.last == kNone || state.strides != strides) choose_affine_pattern(state, strides);
+    // Element by element, since comparing the arrays whole calls memcmp, and this runs for nearly every access.
+    const bool same =
+        state.strides[0] == strides[0] && state.strides[1] == strides[1] && state.strides[2] == strides[2];
+    if (state.last == kNone || !same) choose_affine_pattern(state, strides);
     add_access(state, base);
   }
   // `active` may be null, for all threads.

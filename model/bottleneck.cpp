@@ -74,8 +74,8 @@ template <typename Wanted>
 const Prediction::LoopRow* hottest_loop(const Prediction& prediction, const Wanted& wanted) {
   const Prediction::LoopRow* hottest = nullptr;
   for (const Prediction::LoopRow& loop : prediction.loops) {
-    // Inner loops come later, and take nearly all the time of those around them.
-    if (wanted(loop) && (hottest == nullptr || loop.total_cycles * 10 > hottest->total_cycles * 7)) hottest = &loop;
+    if (loop.innermost && wanted(loop) && (hottest == nullptr || loop.total_cycles > hottest->total_cycles))
+      hottest = &loop;
   }
   return hottest;
 }

@@ -178,6 +178,7 @@ struct LoopRow {
   Position position;
   TaskId task = kControl;
   BodyId body = kNone;  // that runs once in each trip
+  bool innermost = true;
 };
 
 // The plan has the Kernel's branches and accesses in their order, so that it can follow a block's record, and between

@@ -214,6 +214,10 @@ class Partitioner {
       if (settled_[id] || !memory.used || (memory.kind != Memory::Kind::Shared && memory.kind != Memory::Kind::Staging))
         continue;
       any = any || memory.words() > 1;
+      if (asked > memory.words() && memory.words() > 1) {
+        unused(design_.partition.where,
+               fmt::format("partition is {}, but '{}' has only {} words", asked, memory.name, memory.words()));
+      }
       memory.layout = asked == Design::kAutoPartition ? fewest_banks(id) : best_layout(id, asked).layout;
     }
     if (!any)

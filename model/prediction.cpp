@@ -38,7 +38,7 @@ void add_loops(const Kernel& kernel, const Hardware& hardware, const Totals& tot
     const double depth = body.pipelined ? body.length : mean(cycles - entries, trips);
     prediction.loops.push_back({loop.label, kernel.locate(loop.position), hardware.tasks[loop.task].name,
                                 body.pipelined, mean(trips, entries), body.ii, depth, mean(cycles, entries), cycles,
-                                body.limit});
+                                body.limit, loop.innermost});
   }
 }
 

@@ -37,6 +37,7 @@ struct Prediction {
     double cycles = 0;
     Cycles total_cycles = 0;
     Limit limit;
+    bool innermost = true;
   };
   struct ArrayRow {
     struct Line {

@@ -172,6 +172,7 @@ void Translator::block_loop(const Node& node, Steps& out) {
   loop.body.push_back({.kind = Step::Kind::Pass, .index = control_});
   block_code(rest, loop.body);
   end_loop(node, false);
+  hardware_.loops[measured.index].innermost = false;
   measured.body.push_back(std::move(loop));
   out.push_back(std::move(measured));
 }
@@ -277,6 +278,7 @@ void Translator::thread_loop(Span nodes, Steps& out) {
                                            : adjacent_threads(lanes()));
   const BodyId first = open_body(1);
   hardware_.loops[measured.index].body = first;
+  hardware_.loops[measured.index].innermost = innermost;
   measured.body.push_back(mode_.body.pipelined ? Step{Step::Kind::Fill, first}
                                                : Step{Step::Kind::Test, mode_.body.task});
   thread_code(nodes, measured.body, {.kind = Step::Kind::Pass, .index = first, .times = values_.threads().groups});

@@ -188,6 +188,7 @@ void Translator::thread_private_loop(const Node& node, Steps& out) {
 
   Step measured = measure(kernel_.loop_name(kernel_.loops[node.index]), node.position, mode_.count);
   hardware_.loops[measured.index].body = first;
+  hardware_.loops[measured.index].innermost = innermost;
   Step loop{.kind = Step::Kind::Loop};
   const int header = header_exit(kernel_, node).value_or(kNone) + 1;
   straight_code(Span(node.body).first(header), loop.body);

@@ -8,7 +8,7 @@ namespace {
 
 // A window spans many DRAM refreshes, so that where it cuts them matters little.
 constexpr Cycles kLeastWindowCycles = 20'000;
-constexpr std::int64_t kLeastWindows = 8;
+constexpr std::int64_t kLeastWindows = 12;
 
 struct Size {
   Cycles cycles = 0;

@@ -9,7 +9,10 @@ namespace fsim {
 namespace {
 
 constexpr double kStandardError = 0.0015;
-constexpr std::int64_t kLeastSkips = 5;
+constexpr std::size_t kLeastSamples = 3;
+constexpr std::int64_t kLeastSkips = 4;
+// Cores start in step and drift apart, so early windows are trusted for only a few times their own length.
+constexpr std::int64_t kGrowth = 3;
 // The last windows of a stretch are simulated, since the next work may already overlap with them.
 constexpr std::int64_t kWindowsKept = 1;
 
@@ -20,7 +23,7 @@ double FastForward::Slot::mean() const {
 }
 
 bool FastForward::Slot::is_steady() const {
-  if (!stretch || must_skip || durations.size() < 2) return false;
+  if (!stretch || must_skip || durations.size() < kLeastSamples) return false;
   const auto count = static_cast<double>(durations.size());
   const double centre = mean();
   double squares = 0;
@@ -34,7 +37,8 @@ void FastForward::agree_on_skip() {
     if (slot.finished) continue;
     if (!slot.is_steady()) return;
     const std::int64_t windows =
-        std::min(slot.windows_left - 1 - kWindowsKept, ceil_div(slot.stretch->windows, kLeastSkips));
+        std::min({slot.windows_left - 1 - kWindowsKept, ceil_div(slot.stretch->windows, kLeastSkips),
+                  kGrowth * (slot.stretch->windows - slot.windows_left)});
     if (windows < 1) return;
     span = std::min(span, static_cast<double>(windows) * slot.mean());
   }

@@ -1,0 +1,81 @@
+"""Tests of the executable itself: command_line_test.py FSIM."""
+import json
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+FSIM = sys.argv.pop(1)
+MATMUL = ["run", "benchmarks/matmul/kernel.cu", "--config", "benchmarks/matmul/config.yaml"]
+
+
+def fsim(*arguments):
+    return subprocess.run([FSIM, *map(str, arguments)], cwd=ROOT, capture_output=True, text=True, timeout=120)
+
+
+class CommandLine(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def test_all_16_published_fcuda_results_are_within_10_percent(self):
+        summary = self.folder / "summary.json"
+        subprocess.run([sys.executable, "benchmarks/score.py", FSIM, "benchmarks/fcuda-published", "--json", summary], cwd=ROOT, check=True)
+        score = json.loads(summary.read_text())
+        self.assertEqual((score["designs"], score["failed"]), (16, 0))
+        self.assertLessEqual(score["cycles_worst_error"], 0.1)
+
+    def test_json_goes_to_standard_output_or_to_a_file(self):
+        printed = fsim(*MATMUL, "--json", "-").stdout
+        self.assertGreater(json.loads(printed)["cycles"], 0)
+        self.assertEqual(fsim(*MATMUL, "--json", self.folder / "r.json", "--quiet").stdout, "")
+        self.assertEqual((self.folder / "r.json").read_text(), printed)
+
+    def test_a_failed_run_prints_no_figure_and_keeps_the_old_report(self):
+        report = self.folder / "r.json"
+        report.write_text("old")
+        done = fsim(*MATMUL, "--set", "args.C.count=10", "--json", report)
+        self.assertEqual((done.returncode, done.stdout, report.read_text()), (4, "", "old"))
+        self.assertRegex(done.stderr, r"^benchmarks/matmul/kernel.cu:20:\d+: error: .* \[out-of-bounds-write\]\n$")
+
+    def test_compiler_options_are_spelt_as_for_a_compiler(self):
+        (self.folder / "include").mkdir()
+        (self.folder / "include/size.h").write_text("static_assert(SIZE == 4 && __cplusplus == 202002);")
+        (self.folder / "k.cu").write_text("#include <size.h>\n__global__ void k() {}")
+        done = fsim("run", f"-I{self.folder}/include", "-DSIZE=4", "-std=c++20", self.folder / "k.cu", "--set", "launch={grid: 1, block: 1}")
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+
+    def test_a_bad_command_line_is_exit_code_2(self):
+        for arguments in ([], ["run"], ["simulate"], [*MATMUL, "--fast"], [*MATMUL, "--set", "cores"], [*MATMUL, "-std=c++3000"], ["run", "absent.cu"]):
+            done = fsim(*arguments)
+            self.assertEqual((done.returncode, done.stdout), (2, ""), arguments)
+            self.assertIn("error", done.stderr)
+
+    def test_every_listed_board_gives_a_prediction(self):
+        boards = [line.split()[0] for line in fsim("devices").stdout.split("\n\n")[0].splitlines()[1:]]
+        self.assertLessEqual({"pynq-z2", "zcu102", "kv260", "u200", "u280"}, set(boards))
+        for board in boards:
+            done = fsim("run", "benchmarks/coulomb/kernel.cu", "--config", "benchmarks/coulomb/config.yaml", "--set", f"device={board}")
+            self.assertEqual((done.returncode, done.stderr), (0, ""), board)
+
+    def test_the_readme_shows_what_its_commands_print(self):
+        examples = re.findall(r"\$ build/bin/fsim (.*)\n([^`]*)```", (ROOT / "README.md").read_text())
+        self.assertTrue(examples)
+        for command, shown in examples:
+            printed = fsim(*shlex.split(command)).stdout.splitlines()
+            for line in shown.splitlines():
+                self.assertIn(line, [*printed, "..."])
+
+    def test_the_manual_lists_exactly_the_diagnostics_that_exist(self):
+        code = "".join(path.read_text() for folder in ("cli", "frontend", "model", "sim") for path in (ROOT / folder).glob("*.cpp"))
+        ids = re.findall(r'(?:ExitCode::\w+,|warnings_?\.add\(|\bwarn\(|\bfail\()\s*"([a-z-]+)"', code)
+        listed = re.findall(r"^\| `([a-z-]+)` \|", (ROOT / "docs/diagnostics.md").read_text(), re.MULTILINE)
+        self.assertEqual(set(ids), set(listed))
+
+
+unittest.main()

@@ -1,0 +1,50 @@
+// Fast-forwarding and sampling save time without changing the answer.
+#include "tests/scenario.h"
+
+namespace fsim::test {
+
+TEST_CASE("fast-forwarding stays within 1% of the exact simulation") {
+  const auto [name, overrides] = GENERATE(table<std::string, Overrides>({
+      {"matmul", {}},
+      {"matmul", {"device=pynq-z2", "design={cores: 3, unroll: 16, partition: 16, ping_pong: true}"}},
+      {"matmul-naive",
+       {"launch.grid=[16, 16]", "args={A: {count: 62500}, B: {count: 62500}, C: {count: 62500}, n: 250}"}},
+      {"coulomb", {}},
+      {"haar", {}},
+      {"walsh", {"launch.grid=2048", "args.data.count=1048576"}},
+      {"hotspot",
+       {"launch.grid=[74, 74]", "args.size=1024", "args.before.count=1048576", "args.power.count=1048576",
+        "args.after.count=1048576"}},
+      {"dot", {"launch.grid=1"}},
+      {"vector-add", {"design={cores: 2}"}},
+      {"transpose",
+       {"launch.grid=[64, 64]", "args={in: {count: 4194304}, out: {count: 4194304}, n: 2048}", "design.cores=2"}},
+  }));
+  CAPTURE(name, overrides);
+  Scenario scenario = Scenario::benchmark(name);
+  const Report quick = scenario.run(overrides);
+  const Report exact = scenario.run(overrides, true);
+  CHECK(quick.json["exact"] == false);
+  CHECK(exact.json["exact"] == true);
+  CHECK(quick.cycles() == Approx(exact.cycles()).epsilon(0.01));
+  CHECK(quick.task_time("fetch") == Approx(exact.task_time("fetch")).epsilon(0.02));
+  CHECK(quick.rows("loops") == exact.rows("loops"));
+}
+
+TEST_CASE("past its budget the profile keeps a sample, and every block still runs") {
+  Scenario scenario(
+      "__global__ void k(const int* index, int* out) { int i = blockIdx.x * 256 + threadIdx.x; out[i] = "
+      "index[index[i]] < 0 ? 0 : i; }",
+      "launch: {grid: 2048, block: 256}\nargs: {index: {count: 524288, max: 524287}, out: {count: 524288}}\nlimits: "
+      "{profile_mb: 1}");
+  scenario.keep("out");
+  const Report sampled = scenario.run();
+  CHECK(scenario.saved<int>("out").back() == 524287);
+  CHECK(sampled.json["exact"] == false);
+  CHECK_THAT(sampled.text, Mentions({"sample", "limits.profile_mb"}));
+  const Report exact = scenario.run({}, true);
+  CHECK(exact.json["exact"] == true);
+  CHECK(sampled.cycles() == Approx(exact.cycles()).epsilon(0.01));
+}
+
+}  // namespace fsim::test
