@@ -17,6 +17,18 @@ namespace {
 // The file name under which the line that instantiates a requested template is compiled.
 constexpr const char* kRequestFile = "<kernel>";
 
+// The user's macros are defined after fsim's header, so that -DT=float cannot break it.
+constexpr const char* kDefinesFile = "/<command line>";
+
+std::string define_directives(const std::vector<std::string>& defines) {
+  std::string text;
+  for (const llvm::StringRef define : defines) {
+    const auto [name, value] = define.split('=');
+    text += fmt::format("#define {} {}\n", name.str(), define.contains('=') ? value.str() : "1");
+  }
+  return text;
+}
+
 std::string sha256(llvm::StringRef bytes) {
   return llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(bytes)), /*LowerCase=*/true);
 }
@@ -72,7 +84,7 @@ std::vector<std::string> command_line(const CompileRequest& request, bool fcuda)
   words.insert(words.end(), {"-resource-dir", FSIM_CLANG_RESOURCE_DIR, "-std=" + request.standard, "-isystem",
                              request.headers.string(), "-include", "fsim_cuda.h"});
   for (const std::string& folder : request.include_dirs) words.push_back("-I" + folder);
-  for (const std::string& define : request.defines) words.push_back("-D" + define);
+  words.insert(words.end(), {"-include", kDefinesFile});
   if (fcuda) {
     // FCUDA projects keep the kernel in a folder below its headers.
     const auto parent = std::filesystem::path(request.source).parent_path() / "..";
@@ -98,7 +110,8 @@ void hash_headers(const clang::SourceManager& sources, SourceFacts& facts) {
     if (!entry.isFile() || entry.getFile().getFileCharacteristic() != clang::SrcMgr::C_User) continue;
     const clang::SrcMgr::ContentCache& content = entry.getFile().getContentCache();
     const auto bytes = content.getBufferDataIfLoaded();
-    if (content.OrigEntry && bytes) facts.hashes.emplace(normal_file_name(entry.getFile().getName()), sha256(*bytes));
+    if (content.OrigEntry && bytes && entry.getFile().getName() != kDefinesFile)
+      facts.hashes.emplace(normal_file_name(entry.getFile().getName()), sha256(*bytes));
   }
 }
 
@@ -132,6 +145,9 @@ Parsed parse(const CompileRequest& request, llvm::LLVMContext& context, Warnings
   invocation->getFrontendOpts().SkipFunctionBodies = true;
   invocation->getPreprocessorOpts().addRemappedFile(
       request.source, llvm::MemoryBuffer::getMemBufferCopy(text, request.source).release());
+
+  invocation->getPreprocessorOpts().addRemappedFile(
+      kDefinesFile, llvm::MemoryBuffer::getMemBufferCopy(define_directives(request.defines)).release());
 
   clang::CompilerInstance compiler;
   compiler.setInvocation(std::move(invocation));

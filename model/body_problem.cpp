@@ -118,7 +118,7 @@ class ProblemMaker {
   void order_accesses(const Memory& memory, const std::vector<int>& indices) {
     if (std::ranges::none_of(indices, [&](int index) { return at(index).code == Opcode::Store; })) return;
     for (auto later = indices.begin(); later != indices.end(); ++later) {
-      limits_.check_time({}, "of ordering accesses");
+      limits_.check_time("of ordering accesses");
       for (auto earlier = indices.begin(); earlier != later; ++earlier) {
         if (!are_ordered(at(*earlier), at(*later), memory)) continue;
         if (may_overlap(hardware_, at(*earlier), at(*later))) depend(*earlier, *later, gap_after(*earlier), 0);

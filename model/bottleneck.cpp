@@ -8,10 +8,10 @@
 namespace fsim {
 namespace {
 
-// DRAM loses a good part of its peak to rows, refresh and turning round, so it saturates well below 100%.
-constexpr double kSaturatedChannel = 0.55;
-constexpr double kSaturatedPort = 0.8;
+constexpr double kSaturated = 0.8;
 constexpr double kBalanced = 0.7;
+// An II of 2 loses about as many cycles as it uses, and should be blamed on its cause.
+constexpr double kNearly = 0.8;
 
 // Cycles by cause, summed over cores.
 struct Causes {
@@ -117,11 +117,17 @@ std::optional<std::string> saturated_memory(const Prediction& prediction, const 
   };
   const double link = share(simulated.activity.link_busy);
   const double channel = share(simulated.activity.channel_busy);
-  if (target.board && link >= kSaturatedPort)
+  if (target.board && link >= kSaturated)
     return fmt::format("a {}-bit memory port of the board is {:.0f}% busy", target.board->port_bits, 100 * link);
-  if (channel >= kSaturatedChannel) return fmt::format("DRAM runs at {:.0f}% of its peak rate", 100 * channel);
+  if (channel >= kSaturated) {
+    double bytes = 0;
+    for (const Prediction::PortRow& port : prediction.ports)
+      bytes += static_cast<double>(port.read_bytes + port.written_bytes);
+    return fmt::format("a DRAM channel is {:.0f}% busy, and the kernel gets {:.1f} GB/s in all",
+                       100 * std::min(channel, 1.0), bytes / prediction.seconds / 1e9);
+  }
   for (const Prediction::PortRow& port : prediction.ports) {
-    if (port.busy >= kSaturatedPort)
+    if (port.busy >= kSaturated)
       return fmt::format("port {} ({}) is {:.0f}% busy", port.name, fmt::join(port.buffers, ", "), 100 * port.busy);
   }
   return std::nullopt;
@@ -145,8 +151,8 @@ Prediction::Bottleneck find_bottleneck(const Prediction& prediction, const Targe
   if (working < kBalanced) {
     return {"imbalance", fmt::format("the blocks keep the cores at work for only {:.0f}% of the time", 100 * working)};
   }
-  // Lanes that wait for banks take at least as long to wait as to work, so banks win a tie.
-  if (causes.banks > 0 && causes.banks >= 0.8 * std::max({on_chip, causes.moving, causes.waiting})) {
+
+  if (causes.banks > 0 && causes.banks >= kNearly * std::max({on_chip, causes.moving, causes.waiting})) {
     return {"banks", with_share(explain_banks(prediction), causes.banks)};
   }
   if (causes.waiting > std::max(on_chip, causes.moving)) {
@@ -159,7 +165,7 @@ Prediction::Bottleneck find_bottleneck(const Prediction& prediction, const Targe
                                      "transfers move no more than one element a cycle for each lane"),
                        causes.moving)};
   }
-  if (causes.recurrence > causes.compute) {
+  if (causes.recurrence > 0 && causes.recurrence >= kNearly * causes.compute) {
     return {"recurrence",
             with_share(explain_limit(prediction, Limit::Kind::Recurrence, "a recurrence"), causes.recurrence)};
   }

@@ -16,6 +16,27 @@ void add_use(Call& call, const BufferUse& use) {
 
 bool is_quiet(const Call& call) { return call.runs.empty() && call.moves.empty(); }
 
+// Makes `next` one more repeat of `run`, if it differs only by a steady step in time and in each address.
+bool repeat(Run& run, const Run& next) {
+  if (run.phases.size() != 1 || next.phases.size() != 1 || run.groups != next.groups) return false;
+  Phase& phase = run.phases.front();
+  const Phase& again = next.phases.front();
+  const bool first = run.repeats == 1;
+  const auto continues = [&](const Phase::Access& a, const Phase::Access& b) {
+    return a.traffic.pieces == b.traffic.pieces &&
+           (first || b.traffic.base == a.traffic.base + (run.repeats * a.stride));
+  };
+  if (phase.cycles != again.cycles || phase.active != again.active ||
+      !std::ranges::equal(phase.accesses, again.accesses, continues))
+    return false;
+  if (!first && next.start != run.start + (run.repeats * run.period)) return false;
+  for (std::size_t i = 0; first && i < phase.accesses.size(); ++i) {
+    phase.accesses[i].stride = again.accesses[i].traffic.base - phase.accesses[i].traffic.base;
+  }
+  run.period = (next.start - run.start) / run.repeats++;
+  return true;
+}
+
 }  // namespace
 
 CallWriter::CallWriter(const Hardware& hardware, Totals& totals, std::int64_t weight)
@@ -31,13 +52,21 @@ void CallWriter::use(const Body& body) {
   for (const BufferUse& use : body.uses) add_use(open_[body.task], use);
 }
 
+void CallWriter::add_run(TaskId task, Run run) {
+  std::vector<Run>& runs = open_[task].runs;
+  if (!runs.empty() && repeat(runs.back(), run)) return;
+  bytes_ += std::int64_t{sizeof(Run)};
+  for (const Phase& phase : run.phases)
+    bytes_ += static_cast<std::int64_t>(sizeof(Phase) + (phase.accesses.size() * sizeof(Phase::Access)));
+  runs.push_back(std::move(run));
+}
+
 void CallWriter::count_traffic(TaskId task, const Traffic& traffic) {
-  constexpr std::int64_t kTypicalBurstBytes = 512;
   const Pieces& pieces = *traffic.pieces;
   Totals::OfPort& port = totals_.ports[hardware_.memories[traffic.buffer].port];
   (traffic.writes ? port.written_bytes : port.read_bytes) += pieces.bytes * weight_;
   Call& call = open_[task];
-  call.requests += std::ssize(pieces.all) + (pieces.bytes / kTypicalBurstBytes);
+
   call.shape = hash_combine(hash_combine(hash_combine(call.shape, traffic.site), pieces.bytes), std::ssize(pieces.all));
 }
 
@@ -61,6 +90,7 @@ void CallWriter::append(Call call) {
   const bool takes_buffer = std::ranges::any_of(call.uses, &BufferUse::refills);
   if (program_.empty() || program_.back().task != call.task || !is_quiet(program_.back()) || !is_quiet(call) ||
       takes_buffer) {
+    bytes_ += static_cast<std::int64_t>(sizeof(Call) + (call.moves.size() * sizeof(Move)));
     program_.push_back(std::move(call));
     return;
   }

@@ -17,6 +17,8 @@ class CallWriter {
   Call& open(TaskId task) { return open_[task]; }
   void charge(TaskId task, Cycles cycles);
   void use(const Body& body);
+  // One that carries on where the last left off becomes a repeat of it.
+  void add_run(TaskId task, Run run);
   void count_traffic(TaskId task, const Traffic& traffic);
   // Ends the task's call, if it has done anything or `even_if_idle`. Returns whether it had.
   bool close(TaskId task, bool follows = false, bool even_if_idle = false);
@@ -24,6 +26,9 @@ class CallWriter {
 
   // All scheduled time so far, as if no tasks overlapped.
   [[nodiscard]] Cycles clock() const { return clock_; }
+
+  // Roughly, of the program so far.
+  [[nodiscard]] std::int64_t bytes() const { return bytes_; }
 
  private:
   void append(Call call);
@@ -35,6 +40,7 @@ class CallWriter {
   BlockProgram program_;
   Cycles control_ = 0;
   Cycles clock_ = 0;
+  std::int64_t bytes_ = 0;
 };
 
 }  // namespace fsim

@@ -7,8 +7,8 @@
 
 namespace fsim {
 
-Datapath::Datapath(Hardware& hardware, const Limits& limits, Location kernel)
-    : hardware_(hardware), limits_(limits), kernel_(std::move(kernel)), scopes_(1), open_{0} {}
+Datapath::Datapath(Hardware& hardware, const Limits& limits)
+    : hardware_(hardware), limits_(limits), scopes_(1), open_{0} {}
 
 int Datapath::open_scope() {
   scopes_.push_back({scope()});
@@ -40,11 +40,11 @@ OperationId Datapath::add(Operation operation, bool has_form) {
   const OperationId id = count_of(hardware_.operations);
   if (id >= limits_.operations) {
     throw Error(
-        ExitCode::Limit, "unroll-limit", kernel_,
+        ExitCode::Limit, "unroll-limit", limits_.kernel,
         fmt::format("with its lanes, the design has more than {} operations; lower unroll or raise limits.operations",
                     limits_.operations));
   }
-  if (id % 1024 == 0) limits_.check_time(kernel_, "of building the datapath");
+  if (id % 1024 == 0) limits_.check_time("of building the datapath");
   if (operation.body != kNone) {
     hardware_.bodies[operation.body].operations.push_back(id);
     operation.scope = hardware_.bodies[operation.body].scope;
@@ -96,7 +96,6 @@ std::optional<bool> Datapath::compare_by_range(const Operation& operation) const
 }
 
 std::optional<OperationId> Datapath::simplify(const Operation& operation) {
-  if (!is_integer(operation.code)) return std::nullopt;
   const std::vector<OperationId>& operands = operation.operands;
   KnownOperands known;
   for (int i = 0; i < count_of(operands); ++i) known.at(i) = constant_value(operands[i]);

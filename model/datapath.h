@@ -13,7 +13,7 @@ namespace fsim {
 
 class Datapath {
  public:
-  Datapath(Hardware& hardware, const Limits& limits, Location kernel);
+  Datapath(Hardware& hardware, const Limits& limits);
 
   // A scope is a loop. Each has a current body, which receives the operations that move out to it.
   int open_scope();
@@ -58,7 +58,7 @@ class Datapath {
 
   Hardware& hardware_;
   const Limits& limits_;
-  Location kernel_;
+
   std::vector<Scope> scopes_;
   std::vector<int> open_;
   std::vector<bool> hidden_;  // by body

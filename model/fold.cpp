@@ -47,6 +47,29 @@ std::optional<Wide> evaluate(Opcode code, int bits, std::int64_t first, std::int
   }
 }
 
+double as_real(std::int64_t bits, int width) {
+  return width == 32 ? std::bit_cast<float>(static_cast<std::int32_t>(bits)) : std::bit_cast<double>(bits);
+}
+
+// Rounding a float operation's exact double result gives the same as doing it in float.
+std::optional<double> evaluate_real(Opcode code, int bits, std::int64_t first, std::optional<std::int64_t> second) {
+  const double a = as_real(first, bits);
+  if (code == Opcode::FNeg) return -a;
+  if (code == Opcode::FConvert) return a;
+  if ((code == Opcode::SIToFP || code == Opcode::UIToFP) && bits > 1 && bits <= 32) {
+    return code == Opcode::SIToFP ? static_cast<double>(first) : static_cast<double>(as_unsigned(first, bits));
+  }
+  if (!second) return std::nullopt;
+  const double b = as_real(*second, bits);
+  switch (code) {
+    case Opcode::FAdd: return a + b;
+    case Opcode::FSub: return a - b;
+    case Opcode::FMul: return a * b;
+    case Opcode::FDiv: return a / b;
+    default: return std::nullopt;
+  }
+}
+
 Folded identity(Opcode code, Type type, const KnownOperands& known) {
   const std::int64_t ones = wrap(-1, type.bits);
   const auto neutral = [&](std::int64_t value, bool commutes) -> Folded {
@@ -130,7 +153,12 @@ Folded fold(Opcode code, Type type, int operand_bits, const KnownOperands& known
     if (first) return {.operand = *first != 0 ? 1 : 2};
     return {.operand = type == kBool && second == 1 && third == 0 ? 0 : kNone};
   }
-  if (!is_integer(code)) return {};
+  if (!is_integer(code)) {
+    const auto real = first ? evaluate_real(code, operand_bits, *first, second) : std::nullopt;
+    if (!real) return {};
+    return {type.bits == 32 ? std::bit_cast<std::int32_t>(static_cast<float>(*real))
+                            : std::bit_cast<std::int64_t>(*real)};
+  }
   if (first && (second || code >= Opcode::Trunc)) {
     if (const auto result = evaluate(code, operand_bits, *first, second.value_or(0))) {
       return {wrap(static_cast<std::int64_t>(*result), type.bits)};

@@ -1,4 +1,4 @@
-// What integer operations give: on constants, on identities and on ranges.
+// What operations give: on constants, on identities and on ranges.
 #pragma once
 
 #include <array>

@@ -18,7 +18,7 @@ ValueId KernelBuilder::constant(Type type, std::int64_t value) {
 
 ValueId KernelBuilder::add(Nodes& body, Op op) {
   if (is_leaf(op.code)) return leaf(op.code, op.type, op.literal);
-  if (is_integer(op.code)) {
+  if (is_pure(op.code)) {
     KnownOperands known;
     for (int i = 0; i < count_of(op.operands); ++i) known.at(i) = kernel_.constant(op.operands[i]);
     const Folded folded = fold(op.code, op.type, kernel_.ops[op.operands[0]].type.bits, known);

@@ -94,7 +94,11 @@ MemoryId LaneValues::home(ValueId value) {
 // A variable of a loop around thread loops has no code of its own. It shares one memory with the values that flow
 // into it, and a first value that is cheap is selected in the first trip instead of being stored.
 void LaneValues::save(ValueId value, MemoryId memory) {
-  if (shapes_[value].uniform() || recomputed_[value] || !saved_.emplace(value, memory).second) return;
+  if (!saved_.emplace(value, memory).second) return;
+  if (recomputed_[value]) {
+    to_save_.emplace_back(value, memory);
+    return;
+  }
   const Op& op = kernel_.ops[value];
   const bool passes_on = (op.code == Opcode::Carried || op.code == Opcode::Result) && defined_in_[value] == kNone;
   if (homes_.try_emplace(value, memory).first->second != memory && passes_on) return;
@@ -105,10 +109,28 @@ void LaneValues::save(ValueId value, MemoryId memory) {
   for (const ValueId operand : op.operands) save(operand, memory);
 }
 
+void LaneValues::latch(ValueId value, int lane) {
+  const OperationId operation = get(value, lane);
+  loops_.back().values.try_emplace(value, threads().lanes, operation).first->second[lane] = operation;
+  defined_in_[value] = count_of(loops_) - 1;
+}
+
+// Of a value that is selected where it is needed, and not stored.
+void LaneValues::keep_inputs(ValueId value) {
+  if (shapes_[value].uniform()) {
+    const OperationId operation = get(value, 0);
+    hardware_.operations[operation].live = true;
+  } else if (recomputed_[value] && saved_.emplace(value, kNone).second) {
+    for (const ValueId operand : kernel_.ops[value].operands) keep_inputs(operand);
+  }
+}
+
 void LaneValues::finish() {
-  for (std::size_t next = 0; next < to_save_.size(); ++next) {
-    const auto [value, memory] = to_save_[next];
-    if (defined_in_[value] == kNone) continue;
+  for (const auto& [value, memory] : to_save_) {
+    if (defined_in_[value] == kNone) {
+      keep_inputs(value);
+      continue;
+    }
     const ThreadLoop& loop = loops_[defined_in_[value]];
     for (int lane = 0; lane < loop.threads.lanes; ++lane) {
       datapath_.add(

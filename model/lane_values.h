@@ -38,6 +38,8 @@ class LaneValues {
   [[nodiscard]] bool is_recomputed(ValueId value) const { return recomputed_[value]; }
   // Makes sure that the value is saved, and gives its memory.
   MemoryId home(ValueId value);
+  // Lets the current thread loop store a value that is otherwise not kept, for the threads that leave a loop with it.
+  void latch(ValueId value, int lane);
   // Saves the values that loops carry. Call it once all code is translated.
   void finish();
 
@@ -50,6 +52,7 @@ class LaneValues {
 
   OperationId leaf(const Op& op);
   void save(ValueId value, MemoryId memory);
+  void keep_inputs(ValueId value);
 
   const Kernel& kernel_;
   const Shapes& shapes_;
@@ -57,7 +60,7 @@ class LaneValues {
   Hardware& hardware_;
   Datapath& datapath_;
   std::vector<OperationId> uniform_;  // by value
-  std::vector<int> defined_in_;       // by value: the thread loop that computes it
+  std::vector<int> defined_in_;       // by value: the thread loop that computes or latches it
   std::vector<bool> recomputed_;
   std::vector<ThreadLoop> loops_;
   std::map<ValueId, MemoryId> homes_;

@@ -9,17 +9,17 @@ bool Limits::out_of_time() const {
 }
 
 Error Limits::time_error(const Location& where, const std::string& activity) const {
-  return {ExitCode::Limit, "time-limit", where,
+  return {ExitCode::Limit, "time-limit", where.file.empty() ? kernel : where,
           fmt::format("stopped after {} seconds {}; limits.seconds allows more time", seconds, activity)};
 }
 
 Error Limits::memory_error(const Location& where, const std::string& what) const {
-  return {ExitCode::Limit, "memory-limit", where,
+  return {ExitCode::Limit, "memory-limit", where.file.empty() ? kernel : where,
           fmt::format("{} needs more than {} MB; limits.memory_mb allows more", what, memory_mb)};
 }
 
-void Limits::check_time(const Location& where, const char* activity) const {
-  if (out_of_time()) throw time_error(where, activity);
+void Limits::check_time(const char* activity) const {
+  if (out_of_time()) throw time_error(kernel, activity);
 }
 
 }  // namespace fsim

@@ -231,7 +231,7 @@ class Partitioner {
   };
 
   Choice judge(MemoryId id, Layout layout) {
-    limits_.check_time({}, "of choosing layouts");
+    limits_.check_time("of choosing layouts");
     Memory& memory = hardware_.memories[id];
     memory.layout = layout;
     Choice choice{.layout = std::move(layout)};

@@ -24,16 +24,22 @@ std::shared_ptr<const Pieces> PieceMaker::singles(const Instance& instance, cons
   return remembered(instance, [&](const Mask& mask, const Pattern& pattern) {
     std::vector<Piece> pieces;
     std::set<std::pair<int, OperationId>> asked;
-    const bool shareable = map.lanes > 1 && count_of(instance.step->operations) == map.lanes;
+
     for (int thread = 0; thread < count_of(mask); ++thread) {
       const OperationId id = instance.step->operation_of(map.lane[thread]);
       if (mask[thread] == 0 || id == kNone || !hardware_.operations[id].live) continue;
       const Operation& access = hardware_.operations[id];
-      if (shareable && access.lane == kNone && !asked.emplace(map.group[thread], id).second) continue;
+      if (map.lanes > 1 && access.lane == kNone && !asked.emplace(map.group[thread], id).second) continue;
       pieces.push_back({pattern[thread], access.type.bytes(), map.group[thread]});
     }
     if (hardware_.fcuda) std::ranges::stable_sort(pieces, {}, &Piece::group);
     return pieces;
+  });
+}
+
+std::shared_ptr<const Pieces> PieceMaker::once(const Instance& instance, int bytes) {
+  return remembered(instance, [&](const Mask& mask, const Pattern& pattern) {
+    return std::vector<Piece>{{pattern[std::ranges::find(mask, 1) - mask.begin()], bytes}};
   });
 }
 

@@ -17,6 +17,8 @@ class PieceMaker {
 
   // One for each active lane, or for lanes that share the access.
   std::shared_ptr<const Pieces> singles(const Instance& instance, const LaneMap& map);
+  // The first active thread's, for an access that has moved out of the thread loop.
+  std::shared_ptr<const Pieces> once(const Instance& instance, int bytes);
   // Rows from the first active thread to the last, joined where they touch. Rows that repeat an earlier one are read
   // once.
   std::shared_ptr<const Pieces> rows(const Instance& instance, const Transfer& transfer);

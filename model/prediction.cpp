@@ -111,7 +111,7 @@ Prediction summarise(const Kernel& kernel, const Profile& profile, const Target&
                         .resources = hardware.resources,
                         .unreported = hardware.unreported,
                         .assumptions = hardware.assumptions};
-  for (const LaneMap& map : hardware.lane_maps) prediction.lanes = std::max(prediction.lanes, map.lanes);
+  for (const Body& body : hardware.bodies) prediction.lanes = std::max(prediction.lanes, body.lanes);
   if (target.part.capacity) prediction.fits = fits(hardware, *target.part.capacity, target.budget);
   if (profile.sampled)
     prediction.assumptions.emplace_back("All blocks ran, but only a sample was timed (limits.profile_mb).");

@@ -47,6 +47,7 @@ BlockProgram Replay::run(const BlockRecord& record, Totals& totals, std::int64_t
   if (!std::ranges::all_of(cursors_, [](const Cursors& site) { return site.outcomes.done(); })) {
     throw Error(ExitCode::Internal, "internal", {}, "the hardware skips something that the kernel did");
   }
+  program_bytes_ += writer.bytes();
   return writer.finish();
 }
 
@@ -74,16 +75,7 @@ void Replay::follow(const Steps& steps) {
                   {});
         break;
       }
-      case Step::Kind::Measure: {
-        const bool outer = std::exchange(in_thread_loop_, stage_ != nullptr);
-        Totals::OfLoop& row = totals_->loops[step.index];
-        const Cycles before = writer_->clock();
-        if (!skips_threads()) row.entries += count(step, active_.back()) * weight_;
-        follow(step.body);
-        row.cycles += (writer_->clock() - before) * weight_;
-        in_thread_loop_ = outer;
-        break;
-      }
+      case Step::Kind::Measure: measure(step); break;
       case Step::Kind::Task:
         writer_->close(kControl);
         in_task_ = true;
@@ -100,11 +92,28 @@ MaskId Replay::read_mask(SiteId site) {
   return outcome == SiteRecord::kEveryActiveThread ? active_.back() : static_cast<MaskId>(outcome);
 }
 
+void Replay::measure(const Step& step) {
+  const bool outer = std::exchange(in_thread_loop_, stage_ != nullptr);
+  if (in_thread_loop_ && !outer) thread_loop_start_ = writer_->open(thread_task()).cycles;
+  Totals::OfLoop& row = totals_->loops[step.index];
+  const Cycles before = writer_->clock();
+  if (!skips_threads()) row.entries += count(step, active_.back()) * weight_;
+  follow(step.body);
+  row.cycles += (writer_->clock() - before) * weight_;
+  in_thread_loop_ = outer;
+}
+
 void Replay::loop(const Step& step) {
   const std::size_t outer = std::exchange(loop_level_, active_.size());
   active_.push_back(active_.back());
   while (active_.back() != MaskTable::kEmpty) {
-    if (++trips_ % 1024 == 0) limits_.check_time({}, "of following the kernel's trips");
+    if (++trips_ % 1024 == 0) {
+      limits_.check_time("of following the kernel's trips");
+      // A growing vector briefly takes three times its size.
+      const std::int64_t bytes =
+          writer_->bytes() + std::int64_t{sizeof(Phase) + sizeof(Phase::Access)} * std::ssize(thread_major_phases_);
+      if (bytes > limits_.memory_bytes() / 3) throw limits_.memory_error({}, "the timing program of one block");
+    }
     follow(step.body);
   }
   active_.pop_back();
@@ -158,31 +167,27 @@ void Replay::access(const Step& step) {
 
 void Replay::direct_access(const Instance& instance, const Operation& operation) {
   const Body& body = hardware_.bodies[operation.body];
-  Phase::Access made{{operation.memory, instance.step->site, operation.code == Opcode::Store, instance.base,
-                      pieces_.singles(instance, lane_map()), operation.unit.latency + 1},
-                     body.pipelined ? 0 : operation.start};
-  if (operation.body != pending_.body) {
-    // It has moved out of the thread loop, and is made once.
-    const Piece& first = made.traffic.pieces->all.front();
-    made.traffic.pieces = std::make_shared<const Pieces>(Pieces{{{first.offset, first.bytes}}, first.bytes});
-  }
+  const bool moved_out = operation.body != pending_.body;
+  Phase::Access made{
+      {operation.memory, instance.step->site, operation.code == Opcode::Store, instance.base,
+       moved_out ? pieces_.once(instance, operation.type.bytes()) : pieces_.singles(instance, lane_map()),
+       operation.unit.latency + 1},
+      body.pipelined ? 0 : operation.start};
   writer_->count_traffic(body.task, made.traffic);
-  if (operation.body == pending_.body) {
+  if (moved_out) {
+    const Cycles before_stage = body.task == thread_task() ? thread_loop_start_ : writer_->open(body.task).cycles;
+    writer_->add_run(body.task,
+                     {std::max<Cycles>(before_stage - body.length, 0), 1, {{0, nullptr, {std::move(made)}}}});
+  } else {
     pending_.off_chip.push_back(std::move(made));
-    return;
   }
-  Call& call = writer_->open(body.task);
-  const bool before_open_run = run_is_open_ && body.task == hardware_.bodies[pending_.body].task;
-  const Cycles start = std::max<Cycles>((before_open_run ? call.runs.back().start : call.cycles) - body.length, 0);
-  call.runs.insert(call.runs.end() - (before_open_run ? 1 : 0), Run{start, 1, {Phase{0, nullptr, {std::move(made)}}}});
 }
 
 // Charges `cycles` for each count of the step, and notes where in the call its off-chip accesses fall.
 void Replay::add_phase(TaskId task, const Step& step, MaskId mask, Cycles cycles, std::vector<Phase::Access> accesses) {
   if (skips_threads()) return;
   const std::int64_t times = count(step, mask);
-  Call& call = writer_->open(task);
-  const Cycles start = call.cycles;
+  const Cycles start = writer_->open(task).cycles;
   writer_->charge(task, cycles * times);
   if (!in_thread_loop_ || !stage_->reaches_off_chip) return;
   Phase phase{cycles, nullptr, std::move(accesses)};
@@ -193,10 +198,11 @@ void Replay::add_phase(TaskId task, const Step& step, MaskId mask, Cycles cycles
   } else if (times != lane_map().groups) {
     return;
   }
-  if (!run_is_open_ && !stage_->thread_major && phase.accesses.empty()) return;
-  if (!run_is_open_) call.runs.push_back({start, lane_map().groups});
-  run_is_open_ = stage_->thread_major;
-  std::vector<Phase>& phases = call.runs.back().phases;
+  if (!stage_->thread_major) {
+    if (!phase.accesses.empty()) writer_->add_run(task, {start, lane_map().groups, {std::move(phase)}});
+    return;
+  }
+  std::vector<Phase>& phases = thread_major_phases_;
   if (phase.accesses.empty() && !phases.empty() && phases.back().active == phase.active) {
     phases.back().cycles += phase.cycles;
   } else {
@@ -299,7 +305,9 @@ void Replay::close_transfers(TaskId task) {
 void Replay::stage(const Step& step) {
   stage_ = &hardware_.stages[step.index];
   follow(step.body);
-  run_is_open_ = false;
+  if (!thread_major_phases_.empty()) {
+    writer_->add_run(thread_task(), {thread_loop_start_, lane_map().groups, std::exchange(thread_major_phases_, {})});
+  }
   for (const int index : stage_->transfers) transfer(index);
   stage_ = nullptr;
   bool follows = false;

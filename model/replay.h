@@ -33,7 +33,10 @@ class Replay {
   [[nodiscard]] const MaskTable& masks() const { return masks_; }
   [[nodiscard]] const std::map<BodyId, Sample>& samples() const { return samples_; }
   [[nodiscard]] const std::map<SiteId, Stray>& strays() const { return strays_; }
-  [[nodiscard]] std::int64_t pieces_made() const { return pieces_.made(); }
+  // Roughly, of all the programs so far.
+  [[nodiscard]] std::int64_t bytes_made() const {
+    return program_bytes_ + (pieces_.made() * std::int64_t{sizeof(Piece)});
+  }
 
  private:
   struct Cursors {
@@ -49,6 +52,7 @@ class Replay {
 
   void follow(const Steps& steps);
   MaskId read_mask(SiteId site);
+  void measure(const Step& step);
   void loop(const Step& step);
   void exit(const Step& step);
   void access(const Step& step);
@@ -61,6 +65,7 @@ class Replay {
   Cycles collide(BodyId body, const std::vector<Instance>& instances);
   std::int64_t count(const Step& step, MaskId mask);
   [[nodiscard]] const LaneMap& lane_map() const { return hardware_.lane_maps[stage_->lane_map]; }
+  [[nodiscard]] TaskId thread_task() const { return hardware_.bodies[stage_->bodies.front()].task; }
   [[nodiscard]] bool skips_threads() const { return in_thread_loop_ && stage_->idle; }
 
   const Hardware& hardware_;
@@ -74,6 +79,7 @@ class Replay {
   std::map<SiteId, Stray> strays_;
   std::set<std::uint64_t> checked_for_strays_;
   std::uint64_t trips_ = 0;
+  std::int64_t program_bytes_ = 0;
 
   // Of the block being followed.
   Totals* totals_ = nullptr;
@@ -85,7 +91,8 @@ class Replay {
   const Stage* stage_ = nullptr;
   bool in_thread_loop_ = false;
   bool in_task_ = false;
-  bool run_is_open_ = false;
+  Cycles thread_loop_start_ = 0;  // within its call
+  std::vector<Phase> thread_major_phases_;
   Pending pending_;
   std::vector<Instance> off_chip_side_;  // by transfer
   std::vector<Instance> on_chip_side_;

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 #include <utility>
 
 #include "model/evaluate.h"
+#include "model/invariants.h"
 #include "model/kernel_builder.h"
 #include "model/shapes.h"
 
@@ -21,6 +23,7 @@ class Rewriter {
     std::vector<bool> rebased;  // by value: counters to split into their first value and an offset
     std::vector<int> factors;   // by loop
     const Limits* limits = nullptr;
+    bool hoists = false;
   };
 
   Rewriter(const Kernel& source, Changes changes)
@@ -77,6 +80,7 @@ class Rewriter {
 
   void copy(const Node& node, Nodes& into, Exits* exits) {
     if (node.kind == Node::Kind::Op) {
+      if (hoisted_.contains(node.value)) return;
       Op op = source_.ops[node.value];
       for (ValueId& operand : op.operands) operand = mapped(operand);
       map_[node.value] = builder_.add(into, std::move(op));
@@ -136,9 +140,27 @@ class Rewriter {
     return false;
   }
 
+  // The loads after the loop's test are made only by the threads that will pass it once.
+  void hoist_loads(const Node& node, Nodes& into) {
+    const Loop& loop = source_.loops[node.index];
+    bind(loop.carried, operands_of(loop.carried, 0));
+    Nodes* body = &into;
+    for (const Node* child : invariant_loads(source_, node)) {
+      if (child->kind == Node::Kind::Exit) {
+        const ValueId enters = builder_.add(into, Opcode::Xor, kBool,
+                                            {mapped(child->value), builder_.constant(kBool, 1)}, child->position);
+        body = &into.emplace_back(Node{Node::Kind::If, enters, kNone, out_.kernel.sites++, node.position}).body;
+        continue;
+      }
+      copy(*child, *body, nullptr);
+      if (source_.ops[child->value].code == Opcode::Load) hoisted_.insert(child->value);
+    }
+  }
+
   void copy_loop(const Node& node, Nodes& into) {
     const Loop& loop = source_.loops[node.index];
     const int factor = std::max(changes_.factors[node.index], 1);
+    if (changes_.hoists) hoist_loads(node, into);
     Loop fresh{loop.label, loop.position, loop.unroll};
     Node copied{.kind = Node::Kind::Loop, .position = node.position};
     for (const ValueId carried : loop.carried) fresh.carried.push_back(start_carried(carried, copied.body));
@@ -199,6 +221,7 @@ class Rewriter {
   Unrolled out_;
   KernelBuilder builder_;
   std::vector<ValueId> map_;
+  std::set<ValueId> hoisted_;
 };
 
 void erase_unused(Nodes& nodes, const std::vector<bool>& used) {
@@ -209,7 +232,7 @@ void erase_unused(Nodes& nodes, const std::vector<bool>& used) {
 }  // namespace
 
 Kernel specialise(const Kernel& kernel, const Dim3& block) {
-  const Kernel shaped = Rewriter(kernel, {.block = block}).run().kernel;
+  const Kernel shaped = Rewriter(kernel, {.block = block, .hoists = true}).run().kernel;
   const Shapes shapes = analyse_shapes(shaped);
   std::vector<bool> rebased(shaped.ops.size());
   for (const Loop& loop : shaped.loops) {

@@ -9,7 +9,8 @@
 namespace fsim {
 
 // Makes the block shape a constant, and turns each counter that starts at a thread's index into that index plus a
-// uniform counter. Afterwards every Affine value has a closed form.
+// uniform counter; afterwards every Affine value has a closed form. Moves a global load that gives the same in every
+// trip out of its loop, as any compiler would.
 Kernel specialise(const Kernel& kernel, const Dim3& block);
 
 struct Unrolled {

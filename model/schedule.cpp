@@ -163,7 +163,7 @@ Schedule schedule_pipelined(const Problem& problem, int least_ii, const Limits& 
   std::vector<int> late;
   int failed = bound - 1;
   for (int step = 1; !best || best->ii > failed + 1; step *= best ? 1 : 2) {
-    limits.check_time({}, "of scheduling");
+    limits.check_time("of scheduling");
     const int ii = best ? (failed + best->ii) / 2 : failed + step;
     if (auto found = scheduler.pipeline(ii)) {
       best = std::move(found);

@@ -37,6 +37,7 @@ struct Phase {
   struct Access {
     Traffic traffic;
     Cycles start = 0;
+    std::int64_t stride = 0;  // bytes from one repeat of its Run to the next
   };
   Cycles cycles = 0;                          // for one group
   const std::vector<bool>* active = nullptr;  // by group; null for all
@@ -48,6 +49,8 @@ struct Run {
   Cycles start = 0;  // within the call
   int groups = 1;
   std::vector<Phase> phases;
+  std::int64_t repeats = 1;
+  Cycles period = 0;
 };
 
 // A transfer. Its bursts are requested back to back, or with `row_by_row` each piece after the last has moved.
@@ -76,8 +79,7 @@ struct Call {
   std::vector<Move> moves;
   Cycles move_cycles = 0;  // the part of `cycles` that they take, at its end
 
-  std::int64_t requests = 0;  // roughly, as a measure of the work of simulating it
-  std::uint64_t shape = 0;    // equal for calls that differ only in where their traffic begins
+  std::uint64_t shape = 0;  // equal for calls that differ only in where their traffic begins
 };
 
 using BlockProgram = std::vector<Call>;

@@ -22,7 +22,7 @@ Translator::Translator(const Settings& settings, const Profile& profile, const L
       shapes_(analyse_shapes(kernel_)),
       finder_(kernel_, shapes_, block_),
       hardware_{.cores = settings.cores, .slots = kernel_.fcuda.slots, .fcuda = kernel_.is_fcuda()},
-      datapath_(hardware_, limits, kernel_.locate(kernel_.position)),
+      datapath_(hardware_, limits),
       values_(kernel_, shapes_, profile.launch, hardware_, datapath_) {}
 
 Hardware Translator::run() {
@@ -155,7 +155,8 @@ void Translator::block_loop(const Node& node, Steps& out) {
   Span rest = node.body;
   const int test = header_exit(kernel_, node).value_or(kNone);
   const Span header = rest.first(test + 1);
-  if (test != kNone && std::ranges::all_of(header, [&](const Node& one) { return shapes_[one.value].cheap; })) {
+  if (test != kNone && latched_values(node.index, header.back().index).empty() &&
+      std::ranges::all_of(header, [&](const Node& one) { return shapes_[one.value].cheap; })) {
     for (const Node& one : header.first(test)) {
       if (shapes_[one.value].uniform()) values_.set(one.value, 0, values_.compute(one.value, 0));
     }
@@ -197,13 +198,20 @@ bool Translator::can_flatten(const Node& loop) {
   if (std::ranges::any_of(loop.body,
                           [&](const Node& node) { return is_cut(node) || contains(node, Node::Kind::Loop); }))
     return false;
+  if (!has_thread_work(loop)) return true;
   const Staging staging = finder_.find(loop.body);
   const auto is_global = [&](ValueId load) { return kernel_.arrays[kernel_.ops[load].array].space == Space::Global; };
-  if ((!kernel_.is_fcuda() && !staging.bursts.empty()) || std::ranges::any_of(staging.early_loads, is_global))
-    return false;
-  bool has_thread_work = false;
-  walk(loop, [&](const Node& node) { has_thread_work |= node.kind == Node::Kind::Op && !shapes_[node.value].cheap; });
-  return has_thread_work;
+  const bool reads_once = volume(block_) > lanes() && std::ranges::any_of(staging.early_loads, is_global);
+  return !reads_once && (kernel_.is_fcuda() || staging.bursts.empty());
+}
+
+bool Translator::has_thread_work(const Node& loop) const {
+  bool found = false;
+  walk(loop, [&](const Node& node) {
+    found = found || (node.value != kNone &&
+                      !(node.kind == Node::Kind::Op ? shapes_[node.value].cheap : shapes_[node.value].uniform()));
+  });
+  return found;
 }
 
 Step Translator::begin_stage() {
@@ -216,14 +224,19 @@ Step Translator::begin_stage() {
 void Translator::flattened_loop(const Node& node, Steps& out) {
   Step staged = begin_stage();
   Step measured = measure(kernel_.loop_name(kernel_.loops[node.index]), node.position, Step::Count::Times);
-  const int groups = hardware_.lane_maps[hardware_.stages.back().lane_map].groups;
   mode_ = {thread_body(node.position), Step::Count::Times, lanes()};
+  // A loop that does the same for all threads runs once for them all.
+  if (!has_thread_work(node)) {
+    hardware_.stages.back().lane_map = lane_map(static_cast<int>(volume(block_)));
+    mode_.lanes = mode_.body.lanes = 1;
+  }
+  const int groups = hardware_.lane_maps[hardware_.stages.back().lane_map].groups;
   mode_.body.pipelined = true;
   mode_.body.trip_distance = groups;
   body_ = begin_loop(node, mode_.body, false);
   hardware_.stages.back().bodies.push_back(body_);
   hardware_.loops[measured.index].body = body_;
-  values_.begin_threads(kernel_.is_fcuda() ? fcuda_threads(false, measured.body) : adjacent_threads(lanes()));
+  values_.begin_threads(kernel_.is_fcuda() ? fcuda_threads(false, measured.body) : adjacent_threads(mode_.lanes));
 
   Step loop{.kind = Step::Kind::Loop};
   const int header = header_exit(kernel_, node).value_or(kNone) + 1;

@@ -96,11 +96,24 @@ void Translator::branch(const Node& node, Steps& out) {
   out.push_back(std::move(step));
 }
 
+// Threads that leave a loop around the thread loops at different times must each store what they take with them.
+std::vector<ValueId> Translator::latched_values(int loop, int exit) const {
+  std::vector<ValueId> values;
+  if (!shapes_.divergent[loop]) return values;
+  for (const ValueId result : kernel_.loops[loop].results) {
+    const ValueId value = kernel_.ops[result].operands[exit];
+    if (shapes_[value].cheap) values.push_back(value);
+  }
+  return values;
+}
+
 void Translator::exit(const Node& node, Steps& out) {
   for (int lane = 0; lane < mode_.lanes; ++lane) {
     const OperationId condition = values_.get(node.value, lane);
     keep(condition);
     hardware_.bodies[body_].exits.push_back(condition);
+    if (mode_.body.trip_distance > 0) continue;
+    for (const ValueId value : latched_values(outer_loop_, node.index)) values_.latch(value, lane);
   }
   if (!shapes_[node.value].uniform() && (mode_.lanes > 1 || mode_.body.pipelined))
     guards_.push_back({node.value, false});

@@ -58,6 +58,7 @@ class Translator {
   void block_cut(const Node& node, Steps& out);
   void block_loop(const Node& node, Steps& out);
   bool can_flatten(const Node& loop);
+  [[nodiscard]] bool has_thread_work(const Node& loop) const;
   void flattened_loop(const Node& node, Steps& out);
   void stage(Span nodes, Steps& out);
   Step begin_stage();
@@ -76,6 +77,7 @@ class Translator {
   bool is_branch(const Node& node);
   void converted_if(const Node& node, Steps& out);
   void branch(const Node& node, Steps& out);
+  [[nodiscard]] std::vector<ValueId> latched_values(int loop, int exit) const;
   void exit(const Node& node, Steps& out);
   void thread_private_loop(const Node& node, Steps& out);
   void statement(Span nodes, Steps& out);

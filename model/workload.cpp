@@ -3,29 +3,14 @@
 #include <fmt/format.h>
 
 namespace fsim {
-namespace {
-
-std::int64_t bytes_of(const BlockProgram& program) {
-  std::size_t bytes = 0;
-  for (const Call& call : program) {
-    bytes += sizeof(Call) + (call.moves.size() * sizeof(Move));
-    for (const Run& run : call.runs)
-      bytes += sizeof(Run) + (run.phases.size() * (sizeof(Phase) + sizeof(Phase::Access)));
-  }
-  return static_cast<std::int64_t>(bytes);
-}
-
-}  // namespace
 
 Workload::Workload(const Kernel& kernel, const Hardware& hardware, const Profile& profile, const Target& target,
                    const Limits& limits, Warnings& warnings)
     : hardware_(hardware), profile_(profile), replay_(hardware, profile, target.tool, limits), totals_(hardware) {
-  std::int64_t kept_bytes = 0;
   for (const BlockRecord& record : profile.records) {
-    limits.check_time({}, "of following the kernel's blocks");
+    limits.check_time("of following the kernel's blocks");
     auto program = std::make_shared<const BlockProgram>(replay_.run(record, totals_, record.blocks));
-    kept_bytes += bytes_of(*program);
-    const bool room = kept_bytes + (replay_.pieces_made() * std::int64_t{sizeof(Piece)}) < (limits.profile_mb << 20);
+    const bool room = replay_.bytes_made() < (limits.profile_mb << 20);
     // One that many blocks share is worth keeping in any case.
     programs_.push_back(room || record.blocks * 16 >= profile.record_of.size() ? std::move(program) : nullptr);
   }

@@ -38,7 +38,7 @@ DataWindow DramChannel::access_row(std::uint64_t page, std::int64_t bursts, bool
   const Picoseconds start = std::max(bus_ready, std::max(arrival, bank.opened) + clocks(timing_.cl));
   const Picoseconds length = clocks(static_cast<double>(bursts * timing_.burst_length) / 2);
   writing_ = writes;
-  busy_ += length;
+  busy_ += start + length - std::max(bus_free_, arrival + clocks(timing_.cl));
   bus_free_ = start + length;
   bank.closeable = std::max(bank.closeable, bus_free_ + clocks(writes ? timing_.wr : -timing_.cl));
   return {start, bus_free_};

@@ -15,7 +15,7 @@ class DramChannel {
   explicit DramChannel(const Board& board);
 
   DataWindow access(std::uint64_t address, std::int64_t bytes, bool writes, Picoseconds arrival);
-  // The time for which the data bus has carried data.
+  // The time for which a request was being served: its data, and its wait for a row, a refresh or the bus to turn.
   [[nodiscard]] Picoseconds busy() const { return busy_; }
 
  private:

@@ -8,7 +8,8 @@
 namespace fsim {
 namespace {
 
-constexpr double kStandardError = 0.0015;
+// Of one skip, which covers at most a quarter of a stretch. The errors of separate skips partly cancel.
+constexpr double kStandardError = 0.003;
 constexpr std::size_t kLeastSamples = 3;
 constexpr std::int64_t kLeastSkips = 4;
 // Cores start in step and drift apart, so early windows are trusted for only a few times their own length.

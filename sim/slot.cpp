@@ -60,7 +60,7 @@ void Slot::spawn(const std::string& name, Body body) {
 
 void Slot::sequence() {
   for (std::uint64_t calls = 1; !queue_.done(); ++calls) {
-    if (calls % 1024 == 0) launching_.platform.limits.check_time({}, "of simulation");
+    if (calls % 1024 == 0) launching_.platform.limits.check_time("of simulation");
     if (launching_.fast_forward != nullptr) launching_.fast_forward->before_call(index_, queue_, activity_, now());
     lockstep_.meet();
     dispatch();

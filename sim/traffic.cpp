@@ -26,7 +26,7 @@ std::uint64_t TrafficPlayer::address_of(const Traffic& traffic, std::uint64_t of
 // A process may run a little ahead of the others, which saves most switches and still interleaves the cores finely.
 void TrafficPlayer::keep_pace(Picoseconds time) {
   constexpr Cycles kQuantum = 16;
-  if (++sent_ % 65536 == 0) platform_.limits.check_time({}, "of simulation");
+  if (++sent_ % 65536 == 0) platform_.limits.check_time("of simulation");
   if (time - now() > kQuantum * platform_.clock) sc_core::wait(delay_until(time));
 }
 
@@ -46,25 +46,22 @@ void TrafficPlayer::request(const Traffic& traffic, std::uint64_t offset, int by
   awaited_.push_back({due + (traffic.latency * platform_.clock), data.last});
 }
 
-void TrafficPlayer::play_run(const Run& run, Picoseconds start) {
-  struct Stream {
-    std::uint64_t origin;
-    std::vector<Piece>::const_iterator next;
-  };
-  std::vector<Stream> streams;
+void TrafficPlayer::play_run(const Run& run, std::int64_t repeat, Picoseconds start) {
+  streams_.clear();
   for (const Phase& phase : run.phases) {
-    for (const Phase::Access& access : phase.accesses)
-      streams.push_back({origin_of(access.traffic), access.traffic.pieces->all.begin()});
+    for (const Phase::Access& access : phase.accesses) {
+      streams_.push_back({origin_of(access.traffic) + (repeat * access.stride), access.traffic.pieces->all.begin()});
+    }
   }
-  Cycles cycle = run.start;
+  Cycles cycle = run.start + (repeat * run.period);
   for (int group = 0; group < run.groups; ++group) {
-    auto stream = streams.begin();
+    auto stream = streams_.begin();
     for (const Phase& phase : run.phases) {
-      for (const auto& [traffic, first_cycle] : phase.accesses) {
+      for (const Phase::Access& access : phase.accesses) {
         // The schedule gives each lane's access a cycle of its own on the port.
-        Cycles at = cycle + first_cycle;
-        for (; stream->next != traffic.pieces->all.end() && stream->next->group == group; ++stream->next) {
-          request(traffic, stream->origin + stream->next->offset, stream->next->bytes,
+        Cycles at = cycle + access.start;
+        for (; stream->next != access.traffic.pieces->all.end() && stream->next->group == group; ++stream->next) {
+          request(access.traffic, stream->origin + stream->next->offset, stream->next->bytes,
                   start + (at++ * platform_.clock));
         }
         ++stream;
@@ -75,7 +72,9 @@ void TrafficPlayer::play_run(const Run& run, Picoseconds start) {
 }
 
 Picoseconds TrafficPlayer::play_runs(const std::vector<Run>& runs, Picoseconds start) {
-  for (const Run& run : runs) play_run(run, start);
+  for (const Run& run : runs) {
+    for (std::int64_t repeat = 0; repeat < run.repeats; ++repeat) play_run(run, repeat, start);
+  }
   collect_until(std::numeric_limits<Picoseconds>::max());
   return stall_;
 }

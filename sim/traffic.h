@@ -37,6 +37,11 @@ class TrafficPlayer {
     Picoseconds needed;  // by the schedule
     Picoseconds done;
   };
+  // How far an access of a Run has come.
+  struct Stream {
+    std::uint64_t origin;
+    std::vector<Piece>::const_iterator next;
+  };
   // How far a chain of moves has come.
   struct Chain {
     std::vector<const Move*> moves;
@@ -55,7 +60,7 @@ class TrafficPlayer {
   [[nodiscard]] std::uint64_t address_of(const Traffic& traffic, std::uint64_t offset) const;
   void keep_pace(Picoseconds time);
 
-  void play_run(const Run& run, Picoseconds start);
+  void play_run(const Run& run, std::int64_t repeat, Picoseconds start);
   void request(const Traffic& traffic, std::uint64_t offset, int bytes, Picoseconds due);
   void collect_until(Picoseconds due);
 
@@ -70,6 +75,7 @@ class TrafficPlayer {
   const std::vector<AxiPort*>& ports_;
   Activity& activity_;
   std::int64_t block_;
+  std::vector<Stream> streams_;
   std::deque<Awaited> awaited_;
   Picoseconds stall_ = 0;
   std::uint64_t sent_ = 0;

@@ -45,8 +45,9 @@ TEST_CASE("a stream reaches the peak rate less refresh") {
   Picoseconds end = 0;
   for (std::uint64_t address = 0; address < (16U << 20U); address += 1024)
     end = dram.access(address, 1024, false, 0).last;
-  CHECK(static_cast<double>(dram.busy()) / static_cast<double>(end) == Approx(1 - (208.0 / 6240)).margin(0.01));
-  CHECK(dram.busy() == (16 << 20) / 64 * 4 * kClock);
+  constexpr double kAtPeak = (16 << 20) / 64.0 * 4 * kClock;
+  CHECK(kAtPeak / static_cast<double>(end) == Approx(1 - (208.0 / 6240)).margin(0.01));
+  CHECK(dram.busy() == end - 11 * kClock);
 }
 
 TEST_CASE("a small access takes a whole burst, and a read after a write waits for the bus to turn") {
