@@ -158,7 +158,8 @@ Launch read_launch(const Entry& config) {
   return launch;
 }
 
-Design read_design(const Entry& config, const std::string& kernel, Warnings& warnings) {
+Design read_design(const Entry& config, const std::string& kernel, const std::vector<std::string>& all_kernels,
+                   Warnings& warnings) {
   const std::string keys = "cores unroll partition pipeline ping_pong banking port loops arrays";
   const Entry& entry = config["design"];
   entry.allow_only(keys + " kernels");
@@ -166,11 +167,15 @@ Design read_design(const Entry& config, const std::string& kernel, Warnings& war
   read_design_keys(entry, design, warnings);
   for (const Entry& own : entry["kernels"].members()) {
     own.allow_only(keys);
-    if (own.key != kernel && !kernel.starts_with(own.key + "<")) {
+    if (own.key == kernel || kernel.starts_with(own.key + "<")) {
+      read_design_keys(own, design, warnings);
+    } else if (std::ranges::find(all_kernels, own.key) != all_kernels.end()) {
+      warnings.add("setting-unused", own.where,
+                   fmt::format("these keys have no effect, since '{}' is the kernel that runs", kernel));
+    } else {
       throw Error(ExitCode::BadConfig, "unknown-name", own.where,
-                  fmt::format("'{}' is not the kernel that runs{}", own.key, suggest(own.key, {kernel})));
+                  fmt::format("there is no kernel '{}'{}", own.key, suggest(own.key, all_kernels)));
     }
-    read_design_keys(own, design, warnings);
   }
   return design;
 }

@@ -17,6 +17,7 @@ Entry load_config(const std::string& path, const std::vector<std::string>& overr
 Limits read_limits(const Entry& config);
 Launch read_launch(const Entry& config);
 // With the entry of `design.kernels` for this kernel over the common keys.
-Design read_design(const Entry& config, const std::string& kernel, Warnings& warnings);
+Design read_design(const Entry& config, const std::string& kernel, const std::vector<std::string>& all_kernels,
+                   Warnings& warnings);
 
 }  // namespace fsim

@@ -1,7 +1,10 @@
 // The command line: arguments in, reports and an exit code out.
 #include <CLI/CLI.hpp>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <iostream>
 
 #include "cli/devices.h"
@@ -62,7 +65,28 @@ std::string dispatch(std::vector<std::string> arguments, Warnings& warnings) {
   return quiet ? "" : reports.text;
 }
 
+// A crash is a fault in fsim, and gets that exit code. The stack is widened for the recursion over unrolled code.
+void guard_process() {
+  constexpr rlim_t kStackBytes = rlim_t{100} << 20U;
+  if (rlimit stack{}; getrlimit(RLIMIT_STACK, &stack) == 0) {
+    stack.rlim_cur = std::min(std::max(stack.rlim_cur, kStackBytes), stack.rlim_max);
+    setrlimit(RLIMIT_STACK, &stack);
+  }
+  static std::array<char, 1U << 16U> spare_stack;
+  const stack_t spare{.ss_sp = spare_stack.data(), .ss_flags = 0, .ss_size = spare_stack.size()};
+  sigaltstack(&spare, nullptr);
+  struct sigaction action{};
+  action.sa_flags = SA_ONSTACK;
+  action.sa_handler = [](int /*signal*/) {
+    constexpr std::string_view kMessage = "fsim: error: fsim crashed; the fault is its own [internal]\n";
+    [[maybe_unused]] const auto written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+    _exit(static_cast<int>(ExitCode::Internal));
+  };
+  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) sigaction(signal, &action, nullptr);
+}
+
 ExitCode execute_command(const std::vector<std::string>& arguments) {
+  guard_process();
   Warnings warnings;
   std::string output;
   std::optional<Error> failure;

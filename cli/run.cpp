@@ -80,7 +80,7 @@ Reports run(const RunOptions& options, Warnings& warnings) {
   const Compiled compiled = compile(compile_request(options, config), warnings);
   limits.kernel = compiled.kernel.locate(compiled.kernel.position);
   const Target target = read_target(config, compiled.kernel.is_fcuda(), data_folder() / "configs", warnings);
-  const Design design = read_design(config, compiled.kernel.name, warnings);
+  const Design design = read_design(config, compiled.kernel.name, compiled.kernel_names, warnings);
   const Launch launch = read_launch(config);
   const Kernel kernel = specialise(compiled.kernel, launch.block);
   check_shared_bytes(config, kernel, launch, warnings);

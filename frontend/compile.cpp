@@ -69,7 +69,9 @@ Compiled compile(const CompileRequest& request, Warnings& warnings) {
   llvm::LLVMContext context;
   const Parsed parsed = parse(request, context, warnings);
   llvm::Function& function = choose_kernel(parsed, request);
-  Compiled compiled{.source_hashes = parsed.facts.hashes};
+  Compiled compiled{.kernel_names = parsed.facts.kernel_templates, .source_hashes = parsed.facts.hashes};
+  for (const llvm::Function* each : kernels_in(*parsed.module))
+    compiled.kernel_names.push_back(source_name(each->getName()));
   Kernel& kernel = compiled.kernel;
   Symbols symbols(kernel, normal_file_name(request.headers.string()));
   symbols.read_signature(function);

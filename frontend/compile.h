@@ -23,6 +23,7 @@ struct CompileRequest {
 
 struct Compiled {
   Kernel kernel;
+  std::vector<std::string> kernel_names;             // of all in the source, without template arguments
   std::map<std::string, std::string> source_hashes;  // SHA-256 of the source and the user's headers, by file name
 };
 

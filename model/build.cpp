@@ -44,7 +44,13 @@ void assign_ports(Hardware& hardware, const Kernel& kernel, const Design& design
   }
 }
 
-void report_unused(const Hardware& hardware, const Settings& settings, const Design& design, Warnings& warnings) {
+void report_unused(const Hardware& hardware, const Settings& settings, const Design& design, const Target& target,
+                   Warnings& warnings) {
+  for (const Setting<int>* setting : {&design.port_burst, &design.port_outstanding}) {
+    if (setting->is_set() && target.memory == MemoryMode::Ideal) {
+      warnings.add("setting-unused", setting->where, "this has no effect under memory: ideal, which never stalls");
+    }
+  }
   const bool has_bursts = !hardware.transfers.empty() || hardware.stream_task != kNone;
   if (design.port_burst.is_set() && !has_bursts) {
     warnings.add("setting-unused", design.port_burst.where,
@@ -83,7 +89,7 @@ Hardware build(const Kernel& kernel, const Profile& profile, const Design& desig
   schedule_bodies(hardware, kernel, target, limits);
   plan_overlap(hardware, settings, design, warnings);
   count_area(hardware, kernel, target);
-  report_unused(hardware, settings, design, warnings);
+  report_unused(hardware, settings, design, target, warnings);
   return hardware;
 }
 

@@ -58,7 +58,7 @@ OperationId LaneValues::get(ValueId value, int lane) {
   if (op.code == Opcode::ThreadIndex) return threads().index.at(op.literal)[lane];
   OperationId& known = loops_.back().values.try_emplace(value, threads().lanes, kNone).first->second[lane];
   if (known != kNone) return known;
-  if (recomputed_[value]) return known = compute(value, lane);
+  if (recomputed_[value] || (threads().of_transfer && shapes_[value].closed_form)) return known = compute(value, lane);
   return known = datapath_.add({.code = Opcode::Load,
                                 .type = op.type,
                                 .operands = {datapath_.constant(kInt64, 0)},

@@ -22,6 +22,7 @@ class LaneValues {
     int groups = 1;
     int scope = 0;
     std::array<std::vector<OperationId>, 3> index;
+    bool of_transfer = false;  // it computes every closed form itself
   };
   void begin_threads(Threads threads);
   // `last` is the body that ends each thread, where its values are saved.

@@ -7,6 +7,7 @@ namespace fsim {
 namespace {
 
 using Stride = std::optional<std::int64_t>;
+constexpr int kMostCheapOperations = 64;
 constexpr Shape kOpaque{Shape::Kind::Varying, {}, false, false};
 
 Stride scaled(Stride stride, Stride factor) {
@@ -99,7 +100,10 @@ class Analysis {
       shape.kind = std::max(shape.kind, input.kind);
       shape.closed_form = shape.closed_form && input.closed_form;
       shape.cheap = shape.cheap && input.cheap;
+      shape.operations += input.operations;
     }
+    shape.cheap = shape.cheap && ++shape.operations <= kMostCheapOperations;
+    if (!shape.cheap) shape.operations = 0;
     if (!is_linear(op)) shape.kind = Shape::Kind::Varying;
     for (int dim = 0; dim < 3; ++dim) shape.stride.at(dim) = stride_of(op, dim);
     return shape;

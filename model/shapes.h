@@ -20,7 +20,8 @@ struct Shape {
   // holds but for seams, as in `threadIdx.x % 16`.
   std::array<std::optional<std::int64_t>, 3> stride{0, 0, 0};
   bool closed_form = true;  // a pure function of the thread index and uniform values
-  bool cheap = true;        // and only of simple integer operations, so better computed again than stored
+  bool cheap = true;        // and only of a few simple integer operations, so better computed again than stored
+  int operations = 0;       // of a cheap value: those that are not uniform
 
   [[nodiscard]] bool uniform() const { return kind == Kind::Uniform; }
   bool operator==(const Shape&) const = default;

@@ -91,11 +91,13 @@ void Translator::build_transfer(const PendingTransfer& pending, Steps& steps) {
                                        .pipelined = true});
   // The control code works out where the first thread's data is; the rows after it take only an addition each.
   const std::vector<OperationId> first_thread{datapath_.constant(kInt32, 0)};
-  values_.begin_threads({1, 1, scope, {first_thread, first_thread, first_thread}});
+  values_.begin_threads({1, 1, scope, {first_thread, first_thread, first_thread}, true});
   const OperationId origin = values_.get(off_chip.operands[0], 0);
   keep(datapath_.compute(
       {.code = Opcode::Add, .type = kInt64, .operands = {origin, datapath_.unknown(kInt64, scope, {})}}));
-  values_.begin_threads(adjacent_threads(lane_count));
+  LaneValues::Threads threads = adjacent_threads(lane_count);
+  threads.of_transfer = true;
+  values_.begin_threads(std::move(threads));
 
   std::vector<OperationId> by_lane;
   for (int lane = 0; lane < lane_count; ++lane) {

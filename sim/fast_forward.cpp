@@ -3,65 +3,65 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
+#include <numbers>
+#include <utility>
 
 namespace fsim {
 namespace {
 
-// Of one skip, which covers at most a quarter of a stretch. The errors of separate skips partly cancel.
-constexpr double kStandardError = 0.003;
-constexpr std::size_t kLeastSamples = 3;
-constexpr std::int64_t kLeastSkips = 4;
-// Cores start in step and drift apart, so early windows are trusted for only a few times their own length.
-constexpr std::int64_t kGrowth = 3;
+// Measuring at k places leaves an error of at most the windows' spread over the root of k. It is held to this.
+constexpr double kStandardError = 0.001;
+constexpr double kLeastPlaces = 10;
+constexpr double kFirstWindows = 8;
+constexpr double kSamePace = 0.05;
+// A skip is no longer than this times the stretch so far: cores start in step and drift apart, and a slow change
+// must be seen before much is skipped.
+constexpr double kGrowth = 0.5;
 // The last windows of a stretch are simulated, since the next work may already overlap with them.
 constexpr std::int64_t kWindowsKept = 1;
 
 }  // namespace
 
-double FastForward::Slot::mean() const {
-  return std::reduce(durations.begin(), durations.end()) / static_cast<double>(durations.size());
+double FastForward::Slot::skippable_windows() const {
+  if (!stretch || agreed || in_stretch.count < kFirstWindows || since_skip.sum == 0) return 0;
+  const double places = std::max(kLeastPlaces, in_stretch.relative_variance() / (kStandardError * kStandardError));
+  const auto all = static_cast<double>(stretch->windows);
+  const auto left = static_cast<double>(windows_left);
+  // Steps are unequal, so that the places do not fall in step with the rows of a grid.
+  const double step = all / places * (0.75 + (0.5 * std::fmod(in_stretch.count * std::numbers::phi, 1)));
+  return std::min({left - 1 - kWindowsKept, step, kGrowth * (all - left)});
 }
 
-bool FastForward::Slot::is_steady() const {
-  if (!stretch || must_skip || durations.size() < kLeastSamples) return false;
-  const auto count = static_cast<double>(durations.size());
-  const double centre = mean();
-  double squares = 0;
-  for (const double duration : durations) squares += (duration - centre) * (duration - centre);
-  return centre > 0 && std::sqrt(squares / (count - 1) / count) <= kStandardError * centre;
-}
-
-void FastForward::agree_on_skip() {
+// Cores that keep pace work on neighbouring blocks and share DRAM rows. So that they still do afterwards, they skip
+// equally far, and at the same end of a window.
+void FastForward::agree_on_skip(Picoseconds now) {
   double span = std::numeric_limits<double>::infinity();
+  double pace = 0;
   for (const Slot& slot : slots_) {
     if (slot.finished) continue;
-    if (!slot.is_steady()) return;
-    const std::int64_t windows =
-        std::min({slot.windows_left - 1 - kWindowsKept, ceil_div(slot.stretch->windows, kLeastSkips),
-                  kGrowth * (slot.stretch->windows - slot.windows_left)});
+    const double windows = std::floor(slot.skippable_windows());
     if (windows < 1) return;
-    span = std::min(span, static_cast<double>(windows) * slot.mean());
+    if (windows * slot.since_skip.mean() >= span) continue;
+    pace = slot.since_skip.mean();
+    span = windows * pace;
   }
   for (Slot& slot : slots_) {
-    slot.owed += span;
-    slot.must_skip = true;
+    if (slot.finished) continue;
+    const double own_pace = slot.since_skip.mean();
+    slot.agreed = {now + std::llround(pace / 2),
+                   std::llround(span / (std::abs((own_pace / pace) - 1) < kSamePace ? pace : own_pace))};
   }
 }
 
-// Only whole windows can be skipped; what that leaves over is made up in the next skip.
-void FastForward::skip(Slot& slot, BlockQueue& queue, Activity& activity) {
-  const double mean = slot.mean();
-  const std::int64_t windows =
-      std::clamp<std::int64_t>(std::llround(slot.owed / mean), 0, slot.windows_left - kWindowsKept);
+void FastForward::skip(Slot& slot, std::int64_t agreed, BlockQueue& queue, Activity& activity) {
+  const Durations measured = std::exchange(slot.since_skip, {});
+  const std::int64_t windows = std::min(agreed, slot.windows_left - kWindowsKept);
+  const double share = static_cast<double>(windows) / measured.count;
   queue.skip(*slot.stretch, windows);
-  activity.add(slot.at_first_window, Activity(activity),
-               static_cast<double>(windows) / static_cast<double>(slot.durations.size()));
-  slot.skipped += static_cast<double>(windows) * mean;
-  slot.owed -= static_cast<double>(windows) * mean;
+  activity.add(slot.at_skip, Activity(activity), share);
+  slot.skipped += share * measured.sum;
   slot.windows_left -= windows;
-  slot.must_skip = false;
-  slot.durations.clear();
+  slot.agreed.reset();
 }
 
 void FastForward::before_call(int index, BlockQueue& queue, Activity& activity, Picoseconds now) {
@@ -71,19 +71,23 @@ void FastForward::before_call(int index, BlockQueue& queue, Activity& activity, 
     if (!slot.stretch) return;
     slot.windows_left = slot.stretch->windows;
     slot.warming_up = true;
+    slot.in_stretch = slot.since_skip = {};
   } else {
     if (queue.place_in(*slot.stretch) != slot.window_ends) return;
-    if (!std::exchange(slot.warming_up, false)) slot.durations.push_back(static_cast<double>(now - slot.window_began));
-    agree_on_skip();
+    if (!std::exchange(slot.warming_up, false)) {
+      for (Durations* durations : {&slot.in_stretch, &slot.since_skip})
+        durations->add(static_cast<double>(now - slot.window_began));
+    }
     --slot.windows_left;
-    if (slot.must_skip) skip(slot, queue, activity);
+    if (slot.agreed && now >= slot.agreed->not_before) skip(slot, slot.agreed->windows, queue, activity);
+    agree_on_skip(now);
     if (slot.windows_left <= kWindowsKept) {
       slot.stretch.reset();
-      slot.durations.clear();
+      slot.agreed.reset();
       return;
     }
   }
-  if (slot.durations.empty()) slot.at_first_window = activity;
+  if (slot.since_skip.count == 0) slot.at_skip = activity;
   slot.window_began = now;
   slot.window_ends = queue.place_in(*slot.stretch).value_or(0) + slot.stretch->window;
 }
