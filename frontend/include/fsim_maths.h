@@ -42,24 +42,50 @@ using __fsim_promoted = typename __fsim_real<__is_arithmetic(A) && __is_arithmet
     return name((double)x, (double)y);                                      \
   }
 
-__FSIM_UNARY(sqrt)
-__FSIM_UNARY(cbrt)
-__FSIM_UNARY(exp)
-__FSIM_UNARY(exp2)
-__FSIM_UNARY(exp10)
-__FSIM_UNARY(expm1)
-__FSIM_UNARY(log)
-__FSIM_UNARY(log2)
-__FSIM_UNARY(log10)
-__FSIM_UNARY(log1p) __FSIM_UNARY(sin) __FSIM_UNARY(cos) __FSIM_UNARY(tan) __FSIM_UNARY(asin) __FSIM_UNARY(acos)
-    __FSIM_UNARY(atan) __FSIM_UNARY(sinh) __FSIM_UNARY(cosh) __FSIM_UNARY(tanh) __FSIM_UNARY(asinh) __FSIM_UNARY(acosh)
-        __FSIM_UNARY(atanh) __FSIM_UNARY(erf) __FSIM_UNARY(erfc) __FSIM_UNARY(lgamma) __FSIM_UNARY(tgamma)
-            __FSIM_UNARY(fabs) __FSIM_UNARY(floor) __FSIM_UNARY(ceil) __FSIM_UNARY(trunc) __FSIM_UNARY(round)
-                __FSIM_UNARY(rint) __FSIM_UNARY(nearbyint) __FSIM_BINARY(pow) __FSIM_BINARY(atan2) __FSIM_BINARY(hypot)
-                    __FSIM_BINARY(fmod) __FSIM_BINARY(remainder) __FSIM_BINARY(fmin) __FSIM_BINARY(fmax)
-                        __FSIM_BINARY(fdim) __FSIM_BINARY(copysign)
+__FSIM_UNARY(sqrt);
+__FSIM_UNARY(cbrt);
+__FSIM_UNARY(exp);
+__FSIM_UNARY(exp2);
+__FSIM_UNARY(exp10);
+__FSIM_UNARY(expm1);
+__FSIM_UNARY(log);
+__FSIM_UNARY(log2);
+__FSIM_UNARY(log10);
+__FSIM_UNARY(log1p);
+__FSIM_UNARY(sin);
+__FSIM_UNARY(cos);
+__FSIM_UNARY(tan);
+__FSIM_UNARY(asin);
+__FSIM_UNARY(acos);
+__FSIM_UNARY(atan);
+__FSIM_UNARY(sinh);
+__FSIM_UNARY(cosh);
+__FSIM_UNARY(tanh);
+__FSIM_UNARY(asinh);
+__FSIM_UNARY(acosh);
+__FSIM_UNARY(atanh);
+__FSIM_UNARY(erf);
+__FSIM_UNARY(erfc);
+__FSIM_UNARY(lgamma);
+__FSIM_UNARY(tgamma);
+__FSIM_UNARY(fabs);
+__FSIM_UNARY(floor);
+__FSIM_UNARY(ceil);
+__FSIM_UNARY(trunc);
+__FSIM_UNARY(round);
+__FSIM_UNARY(rint);
+__FSIM_UNARY(nearbyint);
+__FSIM_BINARY(pow);
+__FSIM_BINARY(atan2);
+__FSIM_BINARY(hypot);
+__FSIM_BINARY(fmod);
+__FSIM_BINARY(remainder);
+__FSIM_BINARY(fmin);
+__FSIM_BINARY(fmax);
+__FSIM_BINARY(fdim);
+__FSIM_BINARY(copysign);
 
-                            extern "C" __device__ __attribute__((const)) float fmaf(float, float, float);
+extern "C" __device__ __attribute__((const)) float fmaf(float, float, float);
 extern "C" __device__ __attribute__((const)) double fma(double, double, double);
 __FSIM_INLINE float fma(float x, float y, float z) { return fmaf(x, y, z); }
 __FSIM_INLINE float pow(float x, int y) { return powf(x, (float)y); }
