@@ -49,8 +49,8 @@ def error(point: tuple[str, list[str]]) -> float | None:
     command = [str(HERE.parent / "build/bin/fsim"), "run", "kernel.cu", "--config", "config.yaml", "--json", "-"]
     for setting in LARGE[name] + design:
         command += ["--set", setting]
-    quick, exact = (json.loads(subprocess.check_output(command + flags, cwd=HERE / name, stderr=subprocess.DEVNULL))
-                    for flags in ([], ["--exact"]))
+    quick, exact = (json.loads(subprocess.check_output(command + flags.split(), cwd=HERE / name, stderr=subprocess.DEVNULL))
+                    for flags in ("", "--exact"))
     return None if quick["exact"] else float(abs(quick["cycles"] / exact["cycles"] - 1))
 
 

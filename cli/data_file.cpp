@@ -110,7 +110,8 @@ std::vector<std::string> fields_of(std::string line, char separator) {
   return fields;
 }
 
-// Lines with no number in them may come before the first that has one, as a title or column names.
+// Lines with no number in them may come before the first that has one, as a title or column names. A comment needs a
+// space after its `#`, or a spreadsheet's #N/A would be one.
 std::vector<Number> read_text_numbers(const std::filesystem::path& file, std::string content) {
   if (content.find('\n') == std::string::npos) std::ranges::replace(content, '\r', '\n');
   char separator = content.find(';') == std::string::npos ? ',' : ';';
@@ -120,7 +121,8 @@ std::vector<Number> read_text_numbers(const std::filesystem::path& file, std::st
   int line_number = 0;
   for (const std::string& line : split(content, '\n')) {
     ++line_number;
-    const std::vector<std::string> fields = fields_of(std::string(trim(line.substr(0, line.find('#')))), separator);
+    const std::vector<std::string> fields =
+        fields_of(std::string(trim(line.substr(0, (line + " ").find("# ")))), separator);
     if (numbers.empty() &&
         std::ranges::none_of(fields, [](const std::string& field) { return parse_number(field).has_value(); }))
       continue;

@@ -69,7 +69,8 @@ void parse_into(Entry& entry, const std::string& text, bool in_file) {
   } catch (const YAML::Exception& fault) {
     const Location where =
         in_file ? Location{entry.where.file, fault.mark.line + 1, fault.mark.column + 1} : entry.where;
-    throw Error(ExitCode::BadConfig, "yaml", where, "this is not valid YAML: " + fault.msg);
+    const char* hint = text.find("\n\t") == std::string::npos ? "" : "; indent with spaces, not tabs";
+    throw Error(ExitCode::BadConfig, "yaml", where, "this is not valid YAML: " + fault.msg + hint);
   }
 }
 
@@ -130,7 +131,8 @@ const Entry* Entry::find(const std::string& name) const {
 
 const Entry& Entry::operator[](const std::string& name) const {
   static const Entry absent;
-  return find(name) == nullptr ? absent : *find(name);
+  const Entry* found = find(name);
+  return found == nullptr ? absent : *found;
 }
 
 const Entry& Entry::required(const std::string& name) const {

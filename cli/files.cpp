@@ -44,7 +44,7 @@ void write_file(const fs::path& path, std::string_view content, const Location& 
       fs::exists(fs::symlink_status(path, error)) && !fs::is_regular_file(fs::symlink_status(path, error));
   const fs::path draft = in_place ? path : fs::path(fmt::format("{}.{}.part", path.string(), getpid()));
   std::ofstream file(draft, std::ios::binary);
-  file.write(content.data(), std::ssize(content));
+  file << content;
   file.close();
   error = {file ? 0 : errno, std::generic_category()};
   if (file && !in_place) fs::rename(draft, path, error);

@@ -138,8 +138,7 @@ class Structurizer {
     Edges pending = level_.at(block) == level ? write_block(*block, body) : write_loop(*level_.at(block), body);
     for (std::vector<Block*> children = children_[item]; !children.empty();) {
       Block* child = take_next(children);
-      const auto others =
-          std::stable_partition(pending.begin(), pending.end(), [&](const Edge& e) { return e.to == child; });
+      const auto others = std::ranges::stable_partition(pending, [&](const Edge& e) { return e.to == child; }).begin();
       const Edges incoming(pending.begin(), others);
       pending.erase(pending.begin(), others);
       for (llvm::PHINode& phi : child->phis()) code_.bind(phi, merge(phi, incoming, body));

@@ -31,7 +31,7 @@ std::vector<ArrayId> InstructionLowering::targets(const llvm::Value* pointer) {
   }
   if (arrays.empty()) refuse("fsim cannot tell which array this pointer points into");
   std::ranges::sort(arrays);
-  arrays.erase(std::unique(arrays.begin(), arrays.end()), arrays.end());
+  arrays.erase(std::ranges::unique(arrays).begin(), arrays.end());
   return arrays;
 }
 

@@ -119,6 +119,8 @@ void expand_long_copies(llvm::Function& kernel) {
 void normalise(llvm::Function& kernel, const Fcuda& fcuda) {
   llvm::Module& module = *kernel.getParent();
   for (llvm::Function& function : module) {
+    // With __restrict__, LLVM would carry a value over a barrier at which another thread changes it.
+    for (llvm::Argument& argument : function.args()) argument.removeAttr(llvm::Attribute::NoAlias);
     if (function.isDeclaration() || &function == &kernel) continue;
     function.removeFnAttr(llvm::Attribute::OptimizeNone);
     function.removeFnAttr(llvm::Attribute::NoInline);

@@ -78,7 +78,8 @@ std::vector<std::string> command_line(const CompileRequest& request, bool fcuda)
       "clang++ -x cuda --cuda-device-only -nocudainc -nocudalib --cuda-path=/nonexistent --cuda-gpu-arch=sm_70 "
       "--cuda-feature=+ptx80 -fsyntax-only -O2 -Xclang -disable-llvm-passes -Xclang -disable-lifetime-markers "
       "-Xclang -debug-info-kind=standalone -Xclang -dwarf-version=5 -fdebug-compilation-dir=. -fno-discard-value-names "
-      "-fno-finite-loops -fwrapv -fno-strict-aliasing -ffp-contract=off -fno-caret-diagnostics -w -Wno-register "
+      "-fmerge-all-constants -fno-finite-loops -fwrapv -fno-strict-aliasing -ffp-contract=off -fno-caret-diagnostics "
+      "-w -Wno-register "
       "-Wno-c++11-narrowing -ferror-limit=10",
       ' ');
   words.insert(words.end(), {"-resource-dir", FSIM_CLANG_RESOURCE_DIR, "-std=" + request.standard, "-isystem",

@@ -92,7 +92,7 @@ class SourceReader : public clang::ASTConsumer {
     if (!fault_) fault_ = error;
   }
 
-  std::optional<std::string> macro_value(const std::string& name, int depth = 0) const {
+  [[nodiscard]] std::optional<std::string> macro_value(const std::string& name, int depth = 0) const {
     const clang::MacroInfo* macro = preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo(name));
     if (macro == nullptr || depth > 8) return std::nullopt;
     auto tokens = macro->tokens();

@@ -24,19 +24,26 @@ struct Causes {
   [[nodiscard]] double all() const { return compute + recurrence + banks + moving + waiting; }
 };
 
-// With ping-pong the other tasks hide behind the slowest.
-std::vector<bool> tasks_that_count(const Hardware& hardware, const Totals& totals, const Activity& activity) {
+double core_time(const Simulated& simulated) {
+  return std::reduce(simulated.core_cycles.begin(), simulated.core_cycles.end(), 0.0);
+}
+
+// With ping-pong the other tasks hide behind the slowest, unless dependences keep them from overlapping.
+std::vector<bool> tasks_that_count(const Hardware& hardware, const Totals& totals, const Simulated& simulated) {
+  const Activity& activity = simulated.activity;
   const auto time = [&](TaskId task) {
     return static_cast<double>(totals.tasks[task].cycles) + activity.task_stall[task];
   };
   std::vector<bool> counts(hardware.tasks.size(), true);
   if (!hardware.ping_pong) return counts;
   const TaskId slowest = *std::ranges::max_element(hardware.overlapped, {}, time);
+  if (time(slowest) < kNearly * core_time(simulated)) return counts;
   for (const TaskId task : hardware.overlapped) counts[task] = task == slowest;
   return counts;
 }
 
-Causes add_up(const Hardware& hardware, const Totals& totals, const Activity& activity) {
+Causes add_up(const Hardware& hardware, const Totals& totals, const Simulated& simulated) {
+  const Activity& activity = simulated.activity;
   std::vector<Causes> by_task(hardware.tasks.size());
   for (BodyId index = 0; index < count_of(hardware.bodies); ++index) {
     const Body& body = hardware.bodies[index];
@@ -55,7 +62,7 @@ Causes add_up(const Hardware& hardware, const Totals& totals, const Activity& ac
   for (const auto& [id, conflicts] : totals.collisions)
     collided[hardware.bodies[hardware.operations[id].body].task] += conflicts.stall_cycles;
 
-  const std::vector<bool> counts = tasks_that_count(hardware, totals, activity);
+  const std::vector<bool> counts = tasks_that_count(hardware, totals, simulated);
   Causes sum;
   for (TaskId task = 0; task < count_of(by_task); ++task) {
     if (!counts[task]) continue;
@@ -110,6 +117,18 @@ std::string explain_banks(const Prediction& prediction) {
                      array.banks == 1 ? "" : "s");
 }
 
+const char* explain_transfers(const Hardware& hardware, const Totals& totals) {
+  Cycles for_lanes = 0;
+  Cycles in_all = 0;
+  for (const Transfer& transfer : hardware.transfers) {
+    for_lanes += totals.bodies[transfer.body].runs * hardware.bodies[transfer.body].ii;
+    in_all += totals.bodies[transfer.body].cycles;
+  }
+  return static_cast<double>(for_lanes) < kNearly * static_cast<double>(in_all)
+             ? "transfers move one beat a cycle, and the ports are narrower than the lanes"
+             : "transfers move no more than one element a cycle for each lane";
+}
+
 std::optional<std::string> saturated_memory(const Prediction& prediction, const Target& target,
                                             const Simulated& simulated) {
   const auto share = [&](const std::valarray<double>& busy) {
@@ -137,7 +156,7 @@ std::optional<std::string> saturated_memory(const Prediction& prediction, const 
 
 Prediction::Bottleneck find_bottleneck(const Prediction& prediction, const Target& target, const Hardware& hardware,
                                        const Totals& totals, const Simulated& simulated) {
-  const Causes causes = add_up(hardware, totals, simulated.activity);
+  const Causes causes = add_up(hardware, totals, simulated);
   const double off_chip = causes.moving + causes.waiting;
   const double on_chip = std::max({causes.compute, causes.recurrence, causes.banks});
   const auto with_share = [&](const std::string& text, double cycles) {
@@ -146,8 +165,8 @@ Prediction::Bottleneck find_bottleneck(const Prediction& prediction, const Targe
   if (const auto saturated = saturated_memory(prediction, target, simulated); saturated && off_chip >= on_chip) {
     return {"memory-bandwidth", *saturated};
   }
-  const double working = std::reduce(simulated.core_cycles.begin(), simulated.core_cycles.end(), 0.0) /
-                         (static_cast<double>(simulated.cycles) * hardware.cores * hardware.slots);
+  const double working =
+      core_time(simulated) / (static_cast<double>(simulated.cycles) * hardware.cores * hardware.slots);
   if (working < kBalanced) {
     return {"imbalance", fmt::format("the blocks keep the cores at work for only {:.0f}% of the time", 100 * working)};
   }
@@ -160,10 +179,9 @@ Prediction::Bottleneck find_bottleneck(const Prediction& prediction, const Targe
             with_share("requests wait for off-chip memory: too few, or too short, are in flight", causes.waiting)};
   }
   if (causes.moving > on_chip) {
-    return {"memory-bandwidth",
-            with_share(explain_limit(prediction, Limit::Kind::Bus,
-                                     "transfers move no more than one element a cycle for each lane"),
-                       causes.moving)};
+    return {
+        "memory-bandwidth",
+        with_share(explain_limit(prediction, Limit::Kind::Bus, explain_transfers(hardware, totals)), causes.moving)};
   }
   if (causes.recurrence > 0 && causes.recurrence >= kNearly * causes.compute) {
     return {"recurrence",

@@ -23,7 +23,7 @@ class Rewriter {
     std::vector<bool> rebased;  // by value: counters to split into their first value and an offset
     std::vector<int> factors;   // by loop
     const Limits* limits = nullptr;
-    bool hoists = false;
+    bool saves_loads = false;
   };
 
   Rewriter(const Kernel& source, Changes changes)
@@ -74,6 +74,19 @@ class Rewriter {
     for (int i = 0; i < count_of(values); ++i) map_[values[i]] = to[i];
   }
 
+  // LLVM must assume that a store to one buffer may change another, so it leaves repeated loads.
+  ValueId add(Nodes& into, Op op) {
+    if (op.writes_array())
+      std::erase_if(loaded_, [&](const auto& entry) { return std::get<0>(entry.first) == op.array; });
+    if (!changes_.saves_loads || op.code != Opcode::Load || op.atomic ||
+        source_.arrays[op.array].space != Space::Global) {
+      return builder_.add(into, std::move(op));
+    }
+    const auto [entry, fresh] = loaded_.try_emplace({op.array, op.operands[0], op.type});
+    if (fresh) entry->second = builder_.add(into, std::move(op));
+    return entry->second;
+  }
+
   void copy(const Nodes& nodes, Nodes& into, Exits* exits) {
     for (const Node& node : nodes) copy(node, into, exits);
   }
@@ -83,16 +96,20 @@ class Rewriter {
       if (hoisted_.contains(node.value)) return;
       Op op = source_.ops[node.value];
       for (ValueId& operand : op.operands) operand = mapped(operand);
-      map_[node.value] = builder_.add(into, std::move(op));
+      map_[node.value] = add(into, std::move(op));
     } else if (node.kind == Node::Kind::Loop) {
       if (changes_.factors[node.index] == 1 || !unroll_fully(node, into)) copy_loop(node, into);
+      loaded_.clear();
     } else {
+      if (contains_cut(node)) loaded_.clear();
+      const ValueId first_inside = count_of(out_.kernel.ops);
       Node fresh{node.kind, node.value == kNone ? kNone : mapped(node.value), node.index, node.site, node.position};
       if (node.kind == Node::Kind::Exit && exits != nullptr) {
         fresh.index = count_of(exits->values);
         exits->values.push_back(operands_of(exits->loop->results, node.index));
       }
       copy(node.body, fresh.body, exits);
+      std::erase_if(loaded_, [&](const auto& entry) { return entry.second >= first_inside; });
       into.push_back(std::move(fresh));
     }
   }
@@ -160,7 +177,8 @@ class Rewriter {
   void copy_loop(const Node& node, Nodes& into) {
     const Loop& loop = source_.loops[node.index];
     const int factor = std::max(changes_.factors[node.index], 1);
-    if (changes_.hoists) hoist_loads(node, into);
+    if (changes_.saves_loads) hoist_loads(node, into);
+    loaded_.clear();
     Loop fresh{loop.label, loop.position, loop.unroll};
     Node copied{.kind = Node::Kind::Loop, .position = node.position};
     for (const ValueId carried : loop.carried) fresh.carried.push_back(start_carried(carried, copied.body));
@@ -222,6 +240,7 @@ class Rewriter {
   KernelBuilder builder_;
   std::vector<ValueId> map_;
   std::set<ValueId> hoisted_;
+  std::map<std::tuple<ArrayId, ValueId, Type>, ValueId> loaded_;  // global words that are at hand, by offset
 };
 
 void erase_unused(Nodes& nodes, const std::vector<bool>& used) {
@@ -232,7 +251,7 @@ void erase_unused(Nodes& nodes, const std::vector<bool>& used) {
 }  // namespace
 
 Kernel specialise(const Kernel& kernel, const Dim3& block) {
-  const Kernel shaped = Rewriter(kernel, {.block = block, .hoists = true}).run().kernel;
+  const Kernel shaped = Rewriter(kernel, {.block = block, .saves_loads = true}).run().kernel;
   const Shapes shapes = analyse_shapes(shaped);
   std::vector<bool> rebased(shaped.ops.size());
   for (const Loop& loop : shaped.loops) {

@@ -9,8 +9,8 @@
 namespace fsim {
 
 // Makes the block shape a constant, and turns each counter that starts at a thread's index into that index plus a
-// uniform counter; afterwards every Affine value has a closed form. Moves a global load that gives the same in every
-// trip out of its loop, as any compiler would.
+// uniform counter; afterwards every Affine value has a closed form. Drops repeated global loads, and moves one that
+// gives the same in every trip out of its loop, as any compiler would.
 Kernel specialise(const Kernel& kernel, const Dim3& block);
 
 struct Unrolled {

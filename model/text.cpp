@@ -55,7 +55,7 @@ std::string suggest(std::string_view name, std::vector<std::string> valid) {
   if (valid.empty()) return "; there are none";
   const auto distance = [&](const std::string& other) { return edit_distance(lower_case(name), lower_case(other)); };
   std::ranges::sort(valid);
-  valid.erase(std::unique(valid.begin(), valid.end()), valid.end());
+  valid.erase(std::ranges::unique(valid).begin(), valid.end());
   std::ranges::stable_sort(valid, {}, distance);
   if (distance(valid.front()) <= std::min<std::size_t>(2, name.size() / 2)) {
     return fmt::format("; did you mean '{}'?", valid.front());

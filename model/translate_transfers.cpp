@@ -1,4 +1,6 @@
 // The part of the Translator that builds a stage's fetches and writes.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "model/translator.h"
@@ -41,6 +43,19 @@ OperationId Translator::staging_offset(ValueId off_chip, int lane, std::int64_t 
 
 void Translator::plan_copy(ValueId value) {
   const Op& op = kernel_.ops[value];
+  const auto skips = [&](ValueId offset) {
+    return shapes_[offset].stride[0] != 0 && shapes_[offset].stride[0] != op.type.bytes();
+  };
+  const std::int64_t size = kernel_.constant(op.operands[2]).value_or(block_[0]);
+  if (skips(op.operands[0]) || skips(op.operands[1])) {
+    warnings_.add(
+        "fcuda-burst", kernel_.locate(op.position),
+        "this statement's elements are not consecutive, but FCUDA and fsim copy consecutive ones; use a COMPUTE task");
+  } else if (size < block_[0]) {
+    warnings_.add("fcuda-burst", kernel_.locate(op.position),
+                  fmt::format("FCUDA and fsim copy only the {} elements that 'size' gives, though a row has {} threads",
+                              size, block_[0]));
+  }
   const Transfer transfer{
       .buffer = op.array, .memory = op.on_chip, .writes = op.writes_array(), .thread_bytes = op.type.bytes()};
   moved_[value] = {.transfer = add_transfer(transfer, value, kNone), .is_recorded_side = true};

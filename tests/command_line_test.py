@@ -47,7 +47,7 @@ class CommandLine(unittest.TestCase):
         (self.folder / "include").mkdir()
         (self.folder / "include/size.h").write_text("static_assert(SIZE == 4 && __cplusplus == 202002);")
         (self.folder / "k.cu").write_text("#include <size.h>\n__global__ void k() {}")
-        done = fsim("run", f"-I{self.folder}/include", "-DSIZE=4", "-std=c++20", self.folder / "k.cu", "--set", "launch={grid: 1, block: 1}")
+        done = fsim("run", f"-I{self.folder}/include", "-DSIZE=4", "-DT=float", "-std=c++20", self.folder / "k.cu", "--set", "launch={grid: 1, block: 1}")
         self.assertEqual((done.returncode, done.stderr), (0, ""))
 
     def test_a_bad_command_line_is_exit_code_2(self):

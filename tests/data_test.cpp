@@ -38,8 +38,10 @@ TEST_CASE("text data is read as people write it") {
 }
 
 TEST_CASE("bad data is refused at its line") {
-  const auto [text, words] = GENERATE(table<std::string, std::string>(
-      {{"1,2\n3,four\n", "in.csv:2:"}, {"1,,2\n3,4\n", "in.csv:1:"}, {"1,2,3\n", "3 values"}}));
+  const auto [text, words] = GENERATE(table<std::string, std::string>({{"1,2\n3,four\n", "in.csv:2:"},
+                                                                       {"1,,2\n3,4\n", "in.csv:1:"},
+                                                                       {"#N/A,0\n1,2,3,4\n", "in.csv:1:"},
+                                                                       {"1,2,3\n", "3 values"}}));
   Scenario scenario = copier();
   scenario.write("in.csv", text);
   const Failure failure = scenario.fail({"args.in.file=" + scenario.path("in.csv")});

@@ -185,6 +185,56 @@ TEST_CASE("a read that follows a write of the same buffer stays in the compute t
   CHECK(report.port("v")["bursts"] == 64 + 64 + 1);
 }
 
+TEST_CASE("work that is the same for all threads is timed, also when threads leave its loop at different times") {
+  Scenario scenario(
+      "__global__ void k(const float* a, float* sums) { float s = 0; for (int j = 0; j < threadIdx.x; ++j) s += a[j]; "
+      "sums[threadIdx.x] = s; }",
+      "launch: {grid: 1, block: 64}\nargs: {a: {count: 64}, sums: {count: 64}}");
+  const Report report = scenario.run();
+  CHECK(report.port("a")["read_bytes"] == 63 * 4);
+  CHECK(report.cycles() > 63 * 64);
+}
+
+TEST_CASE("a loop that is the same for all threads is one pipeline for them all") {
+  Scenario scenario(
+      "__global__ void k(float* v) { float s = 0; sum: for (int i = 0; i < 1000; ++i) s += v[i]; if (threadIdx.x == 0) "
+      "v[0] = s; }",
+      "device: xc7z020clg400-1\nlaunch: {grid: 1, block: 64}\nargs: {v: {count: 1000}}");
+  const Report report = scenario.run();
+  CHECK(report.loop("sum")["trip"] == 1000);
+  CHECK(report.loop("sum")["ii"] == 5);
+  CHECK(report.port("v")["read_bytes"] == 4000);
+}
+
+TEST_CASE("a global load that is the same in every trip is made once, and only by the threads that enter the loop") {
+  Scenario scenario(R"(
+    __global__ void k(const int* trips, const int* step, int* out) {
+      int t = threadIdx.x, x = 0;
+      for (int i = 0; i < trips[t]; ++i) x = 2 * x + step[t];
+      out[t] = x;
+    })",
+                    "launch: {grid: 1, block: 4}\nargs: {trips: [3, 1, 2, 0], step: [1, 5, 2], out: {count: 4}}");
+  scenario.keep("out");
+  const Report report = scenario.run();
+  CHECK(scenario.saved<int>("out") == std::vector{7, 5, 6, 0});
+  CHECK(report.warnings.empty());
+  CHECK(report.port("trips")["read_bytes"] == 4 * 4);
+  CHECK(report.port("step")["read_bytes"] == 3 * 4);
+}
+
+TEST_CASE("a read that is repeated after a write elsewhere is fetched once, and a local const table is a ROM") {
+  Scenario scenario(R"(
+    __global__ void k(const int* a, int* b, int* c) {
+      const int weights[8] = {3, 1, 4, 1, 5, 9, 2, 6};
+      b[threadIdx.x] = a[threadIdx.x] + 1;
+      c[threadIdx.x] = weights[a[threadIdx.x] & 7];
+    })",
+                    "launch: {grid: 1, block: 64}\nargs: {a: {count: 64}, b: {count: 64}, c: {count: 64}}");
+  const Report report = scenario.run();
+  CHECK(report.port("a")["read_bytes"] == 64 * 4);
+  CHECK(report.loop("threads")["ii"] == 1);
+}
+
 TEST_CASE("a setting that cannot apply is reported where it was set") {
   const auto [setting, words] = GENERATE(table<std::string, std::string>({
       {"design.cores=8", "only 4 blocks"},
@@ -196,6 +246,7 @@ TEST_CASE("a setting that cannot apply is reported where it was set") {
       {"design.arrays.As.partition={type: cyclic, factor: 32}", "only 16"},
       {"design.partition=512", "only 256"},
       {"design={pipeline: inner, loops: {dot: {ii: 1}}}", "[ii-not-met]"},
+      {"sweep={design.cores: [1, 2]}", "one design point"},
       {"launch.shared_bytes=64", "no extern __shared__"},
       {"tool.commands=[config_rtl -reset all]", "not modelled"},
       {"args.A.tolerance=0.1", "no effect"},

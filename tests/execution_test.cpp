@@ -153,6 +153,22 @@ TEST_CASE("all extern shared declarations are one memory") {
              Mentions({"kernel.cu:5:", "launch.shared_bytes", "[out-of-bounds-write]"}));
 }
 
+TEST_CASE("a read after a barrier sees another thread's write, even through a __restrict__ pointer") {
+  Scenario scenario(R"(
+    __global__ void k(int* __restrict__ v, int* out) {
+      int* mine = v + threadIdx.x;
+      int before = mine[0];
+      __syncthreads();
+      mine[1] = before + 10;
+      __syncthreads();
+      out[threadIdx.x] = mine[0];
+    })",
+                    "launch: {grid: 1, block: 3}\nargs: {v: [1, 2, 3, 4], out: {count: 3}}");
+  scenario.keep("out");
+  scenario.run();
+  CHECK(scenario.saved<int>("out") == std::vector{1, 11, 12});
+}
+
 TEST_CASE("warp-synchronous code on volatile memory sees its neighbours' writes") {
   Scenario scenario(R"(
     __global__ void k(int* v) {
@@ -190,11 +206,12 @@ TEST_CASE("atomic updates lose nothing, and each waits for the one before") {
 TEST_CASE("integer intrinsics count and reverse bits") {
   Scenario scenario(
       "__global__ void k(int* v) { int x = v[0]; v[0] = __popc(x); v[1] = __clz(x); v[2] = __ffs(x); v[3] = __brev(x); "
-      "v[4] = __mul24(x, -2); }",
-      "launch: {grid: 1, block: 1}\nargs: {v: {count: 5, fill: 0x1430}}");
+      "v[4] = __mul24(x, -2); v[5] = __hadd(x, INT_MAX); v[6] = __funnelshift_l(-1, x, 4); v[7] = __funnelshift_r(x, "
+      "1, 4); }",
+      "launch: {grid: 1, block: 1}\nargs: {v: {count: 8, fill: 0x1430}}");
   scenario.keep("v");
   scenario.run();
-  CHECK(scenario.saved<int>("v") == std::vector{4, 19, 5, 0x0c280000, -0x2860});
+  CHECK(scenario.saved<int>("v") == std::vector{4, 19, 5, 0x0c280000, -0x2860, 0x40000a17, 0x1430f, 0x10000143});
 }
 
 }  // namespace fsim::test

@@ -18,7 +18,7 @@ TEST_CASE("fast-forwarding stays within 1% of the exact simulation") {
       {"dot", {"launch.grid=1"}},
       {"vector-add", {"design={cores: 2}"}},
       {"transpose",
-       {"launch.grid=[64, 64]", "args={in: {count: 4194304}, out: {count: 4194304}, n: 2048}", "design.cores=2"}},
+       {"launch.grid=[64, 64]", "args={in: {count: 4194304}, out: {count: 4194304}, n: 2048}", "memory=cosim"}},
   }));
   CAPTURE(name, overrides);
   Scenario scenario = Scenario::benchmark(name);

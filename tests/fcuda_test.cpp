@@ -184,6 +184,12 @@ TEST_CASE("spellings that FCUDA rejects are accepted with a warning") {
   CHECK_THAT(report.warnings, Mentions({"[fcuda-spelling]"}));
 }
 
+TEST_CASE("a burst that does not copy what its statement says is reported") {
+  CHECK_THAT(edited("walsh", "= data[base + t]", "= data[base + 2 * t]").run().warnings,
+             Mentions({"kernel.cu:8:", "consecutive", "[fcuda-burst]"}));
+  CHECK_THAT(edited("walsh", "size=[512]", "size=[16]").run().warnings, Mentions({"16 elements", "[fcuda-burst]"}));
+}
+
 TEST_CASE("work on threads outside any task is reported") {
   CHECK_THAT(edited("walsh", "base = blockIdx.x * 512;", "base = blockIdx.x * 512; run[t] = 0;").run().warnings,
              Mentions({"kernel.cu:6:", "[fcuda-outside-task]"}));

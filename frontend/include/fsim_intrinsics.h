@@ -5,6 +5,13 @@ __FSIM_INLINE int __mul24(int x, int y) { return ((x << 8) >> 8) * ((y << 8) >> 
 __FSIM_INLINE unsigned __umul24(unsigned x, unsigned y) { return (x & 0xffffff) * (y & 0xffffff); }
 __FSIM_INLINE int __mulhi(int x, int y) { return (int)((long long)x * y >> 32); }
 __FSIM_INLINE unsigned __umulhi(unsigned x, unsigned y) { return (unsigned)((unsigned long long)x * y >> 32); }
+__FSIM_INLINE int __hadd(int x, int y) { return (int)(((long long)x + y) >> 1); }
+__FSIM_INLINE unsigned __funnelshift_l(unsigned low, unsigned high, unsigned by) {
+  return (unsigned)(((unsigned long long)high << 32 | low) << (by & 31) >> 32);
+}
+__FSIM_INLINE unsigned __funnelshift_r(unsigned low, unsigned high, unsigned by) {
+  return (unsigned)(((unsigned long long)high << 32 | low) >> (by & 31));
+}
 __FSIM_INLINE unsigned __sad(int x, int y, unsigned sum) { return sum + (x > y ? x - y : y - x); }
 __FSIM_INLINE unsigned __usad(unsigned x, unsigned y, unsigned sum) { return sum + (x > y ? x - y : y - x); }
 
