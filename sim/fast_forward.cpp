@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <numeric>
 #include <utility>
 
 namespace fsim {
@@ -11,6 +12,9 @@ namespace {
 
 // Measuring at k places leaves an error of at most the windows' spread over the root of k. It is held to this.
 constexpr double kStandardError = 0.001;
+// Windows that differ by more than that show tasks contending for memory. Such a system is chaotic, and a skip can tip
+// it into another pattern, so it is simulated in full unless that takes more bursts than this: about a second's worth.
+constexpr double kAffordableBursts = 2e7;
 constexpr double kLeastPlaces = 10;
 constexpr double kFirstWindows = 8;
 constexpr double kSamePace = 0.05;
@@ -22,11 +26,13 @@ constexpr std::int64_t kWindowsKept = 1;
 
 }  // namespace
 
-double FastForward::Slot::skippable_windows() const {
+double FastForward::Slot::skippable_windows(int slots) const {
   if (!stretch || agreed || in_stretch.count < kFirstWindows || since_skip.sum == 0) return 0;
-  const double places = std::max(kLeastPlaces, in_stretch.relative_variance() / (kStandardError * kStandardError));
+  const double spread = in_stretch.relative_variance() / (kStandardError * kStandardError);
+  const double places = std::max(kLeastPlaces, spread);
   const auto all = static_cast<double>(stretch->windows);
   const auto left = static_cast<double>(windows_left);
+  if (spread > 1 && all * window_bursts * slots < kAffordableBursts) return 0;
   // Steps are unequal, so that the places do not fall in step with the rows of a grid.
   const double step = all / places * (0.75 + (0.5 * std::fmod(in_stretch.count * std::numbers::phi, 1)));
   return std::min({left - 1 - kWindowsKept, step, kGrowth * (all - left)});
@@ -39,7 +45,7 @@ void FastForward::agree_on_skip(Picoseconds now) {
   double pace = 0;
   for (const Slot& slot : slots_) {
     if (slot.finished) continue;
-    const double windows = std::floor(slot.skippable_windows());
+    const double windows = std::floor(slot.skippable_windows(count_of(slots_)));
     if (windows < 1) return;
     if (windows * slot.since_skip.mean() >= span) continue;
     pace = slot.since_skip.mean();
@@ -78,6 +84,8 @@ void FastForward::before_call(int index, BlockQueue& queue, Activity& activity, 
       for (Durations* durations : {&slot.in_stretch, &slot.since_skip})
         durations->add(static_cast<double>(now - slot.window_began));
     }
+    const std::valarray<double> bursts = activity.port_bursts - slot.at_skip.port_bursts;
+    slot.window_bursts = std::reduce(std::begin(bursts), std::end(bursts)) / slot.since_skip.count;
     --slot.windows_left;
     if (slot.agreed && now >= slot.agreed->not_before) skip(slot, slot.agreed->windows, queue, activity);
     agree_on_skip(now);

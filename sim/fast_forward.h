@@ -48,11 +48,12 @@ class FastForward {
     Durations in_stretch;
     Durations since_skip;
     Activity at_skip;
+    double window_bursts = 0;
     double skipped = 0;  // picoseconds
     std::optional<Skip> agreed;
     bool finished = false;
 
-    [[nodiscard]] double skippable_windows() const;
+    [[nodiscard]] double skippable_windows(int slots) const;
   };
 
   void agree_on_skip(Picoseconds now);

@@ -14,7 +14,7 @@ TEST_CASE("fast-forwarding stays within 1% of the exact simulation") {
       {"walsh", {"launch.grid=2048", "args.data.count=1048576"}},
       {"hotspot",
        {"launch.grid=[74, 74]", "args.size=1024", "args.before.count=1048576", "args.power.count=1048576",
-        "args.after.count=1048576"}},
+        "args.after.count=1048576", "memory=cosim"}},
       {"dot", {"launch.grid=1"}},
       {"vector-add", {"design={cores: 2}"}},
       {"transpose",
