@@ -9,7 +9,6 @@
 #include <random>
 
 #include "cli/data_file.h"
-#include "cli/files.h"
 #include "model/fold.h"
 #include "model/text.h"
 
@@ -209,6 +208,12 @@ class ArgumentReader {
     const Entry entry = written_out ? Entry{} : given;
     entry.allow_only("count file fill min max save expect tolerance");
     report_unused(entry);
+    const bool from_stream = kernel_.fcuda.stream && kernel_.fcuda.stream->local == id;
+    if (from_stream && given_.contains(array.name)) {
+      warnings_.add("setting-unused", given.where,
+                    fmt::format("the stream overwrites '{}' from '{}'", array.name,
+                                kernel_.arrays[kernel_.fcuda.stream->source].name));
+    }
 
     std::vector<Number> numbers;
     if (const Entry* file = entry.find("file")) numbers = read(*file, array);
@@ -237,7 +242,7 @@ class ArgumentReader {
                 [&](std::int64_t index, const Scalar& /*field*/) { return numbers[index]; });
     } else if (!keeps_initial(id, entry)) {
       fill(buffer, array, count, entry);
-    } else if (array.space == Space::Constant && array.initial.empty() &&
+    } else if (array.space == Space::Constant && array.initial.empty() && !from_stream &&
                std::ranges::find(kernel_.ops, id, &Op::array) != kernel_.ops.end()) {
       warnings_.add("constant-unset", kernel_.locate(array.position),
                     fmt::format("'{}' is all zeros, since args gives it no content", array.name));
@@ -256,49 +261,10 @@ class ArgumentReader {
   Data data_;
 };
 
-bool agrees(Number got, Number expected, const Scalar& field, double tolerance) {
-  if (field.kind != Scalar::Kind::Float) return got == expected;
-  // A text file holds the nearest decimal, not the float itself.
-  const Number nearest = field.bytes == 4 ? static_cast<float>(expected) : static_cast<double>(expected);
-  if (got == nearest || (std::isnan(got) && std::isnan(expected))) return true;
-  return std::isfinite(expected) && std::abs(got - expected) <= tolerance * std::max<Number>(1, std::abs(expected));
-}
-
-void check(const Output& output, const Entry& expect, const Array& array, const Bytes& buffer) {
-  const std::size_t fields = array.element.fields.size();
-  std::string first;
-  std::int64_t wrong = 0;
-  for (std::size_t index = 0; index < output.expected.size(); ++index) {
-    const Scalar& field = array.element.fields[index % fields];
-    const Number got = get_scalar(&buffer[index / fields * array.element.bytes], field);
-    if (agrees(got, output.expected[index], field, output.tolerance) || wrong++ > 0) continue;
-    first = fmt::format("{}[{}]{} is {}, but '{}' has {}", array.name, index / fields,
-                        fields == 1 ? "" : fmt::format(", field {},", index % fields), format_scalar(got, field),
-                        expect.text, format_scalar(output.expected[index], field));
-  }
-  if (wrong > 0)
-    throw Error(ExitCode::RunFailed, "expect-mismatch", expect.where,
-                fmt::format("{}; {} of {} values differ", first, wrong, output.expected.size()));
-}
-
 }  // namespace
 
 Data read_arguments(const Entry& config, const Kernel& kernel, const Limits& limits, Warnings& warnings) {
   return ArgumentReader(config, kernel, limits, warnings).run();
-}
-
-void save_and_check(const Data& data, const Kernel& kernel) {
-  for (const Output& output : data.outputs) {
-    if (!output.save) continue;
-    const Entry& save = *output.save;
-    write_file(save.file(),
-               encode_buffer(save.file(), data.arguments.buffers[output.array], kernel.arrays[output.array].element,
-                             save.where),
-               save.where);
-  }
-  for (const Output& output : data.outputs) {
-    if (output.expect) check(output, *output.expect, kernel.arrays[output.array], data.arguments.buffers[output.array]);
-  }
 }
 
 }  // namespace fsim

@@ -26,7 +26,4 @@ struct Data {
 
 Data read_arguments(const Entry& config, const Kernel& kernel, const Limits& limits, Warnings& warnings);
 
-// Saves first, so that a buffer which is not as expected can be looked at.
-void save_and_check(const Data& data, const Kernel& kernel);
-
 }  // namespace fsim

@@ -7,6 +7,7 @@
 #include "cli/arguments.h"
 #include "cli/config.h"
 #include "cli/files.h"
+#include "cli/outputs.h"
 #include "cli/target_config.h"
 #include "frontend/compile.h"
 #include "model/build.h"

@@ -50,7 +50,7 @@ class Dialect {
     if (kernel_.arrays[marker.local].space != Space::Constant)
       throw pragma.error("'local' must be a __constant__ array");
     const Position position = symbols_.position(pragma.where);
-    kernel_.arrays[marker.local].settable = false;
+
     Array source{.name = pragma.word("pointer"),
                  .element = kernel_.arrays[marker.local].element,
                  .settable = true,

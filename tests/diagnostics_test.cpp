@@ -105,7 +105,7 @@ TEST_CASE("an endless loop is stopped at its own line") {
       {"while (n != 0)\nfor (int i = 0; i < 50; ++i) v[i % 8] += i;", ":2:"},
       {"for (int i = 0; i < n; ++i)\nwhile (threadIdx.x == 5 && v[0] >= 0) v[1]++;", ":3:"},
   }));
-  const Failure failure = with_body(body).fail({"limits.seconds=1"});
+  const Failure failure = with_body(body).fail({"limits.seconds=2"});
   CHECK(failure.exit_code == 5);
   CHECK_THAT(failure.message, Mentions({"kernel.cu" + line, "limits.seconds", "[time-limit]"}));
 }

@@ -136,6 +136,8 @@ TEST_CASE("a stream runs the grid once for each chunk, on the port that PORTMERG
   const Report report = Scenario::benchmark("coulomb", true).run();
   CHECK(report.task("accumulate")["calls"] == 4 * 64);
   CHECK(report.task("fetch_atoms")["calls"] == 4 * 2);
+  CHECK_THAT(Scenario::benchmark("coulomb", true).run({"args.chunk.fill=1"}).warnings,
+             Mentions({"overwrites", "'atoms'"}));
   REQUIRE(report.rows("ports").size() == 1);
   CHECK(report.rows("ports")[0]["read_bytes"] == 4 * (4 * 16384 + 2 * 1024));
   CHECK_THAT(Scenario::benchmark("coulomb", true).fail({"args.chunk_atoms=65"}).message,
