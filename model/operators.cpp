@@ -128,7 +128,7 @@ Resources ram_area(const Family& family, std::int64_t words, int bits, int ports
     blocks += blocks % 2;
   } else {
     const auto* shape = std::ranges::find_if(
-        kShapes, [&](const BlockShape& one) { return one.words >= words && !(true_dual_port && one.bits == 36); });
+        kShapes, [&](const BlockShape& one) { return one.words >= words && (!true_dual_port || one.bits != 36); });
     const auto rounded = static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(words)));
     blocks = shape == kShapes.end() ? bits * rounded / kShapes.back().words : ceil_div(bits, shape->bits);
   }

@@ -268,7 +268,8 @@ class Partitioner {
         std::min(hardware_.memories[id].words(), static_cast<std::int64_t>(4 * std::bit_ceil(busiest)));
     Choice best = judge(id, {});
     for (std::int64_t banks = 2; banks <= most && best.lost_cycles > 0; ++banks) {
-      if (!std::has_single_bit(static_cast<std::uint64_t>(banks)) && (2 * settings_.lanes) % banks != 0) continue;
+      if (!std::has_single_bit(static_cast<std::uint64_t>(banks)) && (std::int64_t{2} * settings_.lanes) % banks != 0)
+        continue;
       Choice choice = best_layout(id, banks);
       if (choice.lost_cycles < best.lost_cycles) best = std::move(choice);
     }

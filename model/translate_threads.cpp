@@ -57,8 +57,8 @@ bool Translator::is_branch(const Node& node) {
   if (contains(node, Node::Kind::Loop)) return true;
   const OperationId first = values_.get(node.value, 0);
   const bool only_copies = std::ranges::all_of(node.body, [&](const Node& inner) {
-    return inner.kind == Node::Kind::Op && (shapes_[inner.value].cheap || moved_.contains(inner.value)) &&
-           !(moved_.contains(inner.value) && moved_.at(inner.value).staging != kNone);
+    if (inner.kind != Node::Kind::Op) return false;
+    return moved_.contains(inner.value) ? moved_.at(inner.value).staging == kNone : shapes_[inner.value].cheap;
   });
   if (mode_.body.pipelined || only_copies || kernel_.constant(node.value)) return false;
   return kernel_.is_fcuda() || first == values_.get(node.value, mode_.lanes - 1);

@@ -4,8 +4,8 @@
 
 namespace fsim {
 
-AxiPort::AxiPort(const sc_core::sc_module_name& name, const Port& port, int index, Picoseconds clock)
-    : sc_module(name), port_(port), index_(index), clock_(clock), burst_(new BurstInfo) {
+AxiPort::AxiPort(const sc_core::sc_module_name& name, Port port, int index, Picoseconds clock)
+    : sc_module(name), port_(std::move(port)), index_(index), clock_(clock), burst_(new BurstInfo) {
   payload_.set_extension(burst_);
 }
 

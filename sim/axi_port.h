@@ -13,7 +13,7 @@ namespace fsim {
 
 class AxiPort : public sc_core::sc_module {
  public:
-  AxiPort(const sc_core::sc_module_name& name, const Port& port, int index, Picoseconds clock);
+  AxiPort(const sc_core::sc_module_name& name, Port port, int index, Picoseconds clock);
 
   [[nodiscard]] int outstanding() const { return port_.outstanding; }
   // How much of a piece fits in one burst, which may not cross a 4 KB boundary.

@@ -107,7 +107,7 @@ void Slot::serve(TaskId task) {
 }
 
 // Returns when the call's transfers end.
-Picoseconds Slot::move_data(const Job& job, TrafficPlayer& player) {
+Picoseconds Slot::move_data(const Job& job, TrafficPlayer& player) const {
   const Call& call = *job.call;
   const Picoseconds clock = launching_.platform.clock;
   if (launching_.platform.ideal_memory) {

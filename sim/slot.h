@@ -66,7 +66,7 @@ class Slot : public sc_core::sc_module {
   void dispatch();
   void serve(TaskId task);
   void perform(const Job& job);
-  Picoseconds move_data(const Job& job, TrafficPlayer& player);
+  Picoseconds move_data(const Job& job, TrafficPlayer& player) const;
 
   Launching& launching_;
   const Hardware& hardware_;

@@ -98,6 +98,7 @@ TEST_CASE("maths functions give the C library's results, with or without its hea
                     "launch: {grid: 1, block: 64}");
   const std::vector<float> in = random_floats(64, 0.1, 2);
   std::vector<double> expected;
+  expected.reserve(in.size());
   for (const double x : in) {
     expected.push_back(std::sqrt(x) + (std::exp(x) * std::log(x)) + (x * x * x) + std::sin(x) - std::abs(std::cos(x)) +
                        std::max(x, 1.0) + std::floor(4 * x) + (1 / std::sqrt(x)) + std::min(x, 0.7) + std::tanh(x) +

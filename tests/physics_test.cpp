@@ -102,7 +102,7 @@ TEST_CASE("with arbitrated flat cyclic banks a 32x33 transpose tile beats a 32x3
   const Report square = transpose.run({"define.PAD=0"});
   CHECK(padded.conflict_cycles() == 0);
   // The eight lanes read one bank through two ports: three more cycles for each group.
-  CHECK(square.conflict_cycles() == 512 * 512 / 8 * 3);
+  CHECK(square.conflict_cycles() == 512.0 * 512 / 8 * 3);
   CHECK(square.array("tile")["conflict_lines"][0]["line"] == 13);
   CHECK(square.cycles() > padded.cycles() * 1.5);
 }

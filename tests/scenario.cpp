@@ -14,7 +14,7 @@ namespace fsim::test {
 
 const Json& Report::row(const char* table, const char* key, const Json& value) const {
   const Json& all = rows(table);
-  const auto found = std::find_if(all.begin(), all.end(), [&](const Json& one) { return one[key] == value; });
+  const auto found = std::ranges::find_if(all, [&](const Json& one) { return one[key] == value; });
   INFO("no " << value << " in " << all);
   REQUIRE(found != all.end());
   return *found;
