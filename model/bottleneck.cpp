@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "model/text.h"
+
 namespace fsim {
 namespace {
 
@@ -100,8 +102,7 @@ std::string explain_compute(const Prediction& prediction) {
     return fmt::format("{} is not pipelined, and takes {:.0f} cycles a trip", name_of(*loop), loop->depth);
   if (loop->trip * loop->ii < loop->depth)
     return fmt::format("{} is too short to fill its {:.0f} stages", name_of(*loop), loop->depth);
-  return fmt::format("{} runs at II {} on {} lane{}", name_of(*loop), loop->ii, prediction.lanes,
-                     prediction.lanes == 1 ? "" : "s");
+  return fmt::format("{} runs at II {} on {}", name_of(*loop), loop->ii, counted(prediction.lanes, "lane"));
 }
 
 std::string explain_limit(const Prediction& prediction, Limit::Kind kind, const char* otherwise) {
@@ -113,8 +114,8 @@ std::string explain_banks(const Prediction& prediction) {
   const auto stalls = [](const auto& row) { return row.conflicts.stall_cycles; };
   const Prediction::ArrayRow& array = *std::ranges::max_element(prediction.arrays, {}, stalls);
   const int line = array.lines.empty() ? 0 : std::ranges::max_element(array.lines, {}, stalls)->where.line;
-  return fmt::format("accesses to {} at line {} wait for the ports of its {} bank{}", array.name, line, array.banks,
-                     array.banks == 1 ? "" : "s");
+  return fmt::format("accesses to {} at line {} wait for the ports of its {}", array.name, line,
+                     counted(array.banks, "bank"));
 }
 
 const char* explain_transfers(const Hardware& hardware, const Totals& totals) {

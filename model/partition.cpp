@@ -114,8 +114,7 @@ class Partitioner {
     const int rank = count_of(memory.dims);
     if (partition.dim > rank) {
       throw Error(ExitCode::BadConfig, "bad-value", partition.where,
-                  fmt::format("dim is {}, but '{}' has {} dimension{}", partition.dim, memory.name, rank,
-                              rank == 1 ? "" : "s"));
+                  fmt::format("dim is {}, but '{}' has {}", partition.dim, memory.name, counted(rank, "dimension")));
     }
     const bool every = partition.dim == Partition::kEveryDim;
     for (int dim = every ? 1 : partition.dim; dim <= (every ? rank : partition.dim); ++dim) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "model/body_problem.h"
+#include "model/text.h"
 
 namespace fsim {
 namespace {
@@ -17,10 +18,6 @@ Schedule solve(const Problem& problem, const Body& body, const Kernel& kernel, c
     throw Error(ExitCode::Internal, "internal", kernel.locate(body.position), "invalid schedule: " + *fault);
   }
   return schedule;
-}
-
-std::string count_noun(std::int64_t count, const char* noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string on_lines(const std::set<int>& lines) {
@@ -37,8 +34,8 @@ Limit explain_pool(const Hardware& hardware, const Body& body, const BodyProblem
     lines.insert(hardware.operations[body.operations[index]].position.line);
   }
   std::vector<std::string> accesses;
-  if (counts[0] > 0) accesses.push_back(count_noun(counts[0], "read"));
-  if (counts[1] > 0) accesses.push_back(count_noun(counts[1], "write"));
+  if (counts[0] > 0) accesses.push_back(counted(counts[0], "read"));
+  if (counts[1] > 0) accesses.push_back(counted(counts[1], "write"));
   const Memory& memory = hardware.memories[made.pool_memories[pool]];
   const bool global = memory.kind == Memory::Kind::Global;
   return {global ? Limit::Kind::Bus : Limit::Kind::Ports,

@@ -51,6 +51,10 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return parts;
 }
 
+std::string counted(std::int64_t count, const char* noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string suggest(std::string_view name, std::vector<std::string> valid) {
   if (valid.empty()) return "; there are none";
   const auto distance = [&](const std::string& other) { return edit_distance(lower_case(name), lower_case(other)); };

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <numeric>
 
+#include "model/text.h"
 #include "report/names.h"
 #include "report/report.h"
 #include "report/table.h"
@@ -24,10 +25,6 @@ std::string percent(double share) { return fmt::format("{:.{}f}%", 100 * share, 
 
 std::string mean(double value) {
   return value < 100 && value != std::floor(value) ? fmt::format("{:.1f}", value) : with_commas(std::llround(value));
-}
-
-std::string counted(std::int64_t count, const char* noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string place(const Location& where) {

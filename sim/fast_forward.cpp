@@ -83,9 +83,9 @@ void FastForward::before_call(int index, BlockQueue& queue, Activity& activity, 
     if (!std::exchange(slot.warming_up, false)) {
       for (Durations* durations : {&slot.in_stretch, &slot.since_skip})
         durations->add(static_cast<double>(now - slot.window_began));
+      const std::valarray<double> bursts = activity.port_bursts - slot.at_skip.port_bursts;
+      slot.window_bursts = std::reduce(std::begin(bursts), std::end(bursts)) / slot.since_skip.count;
     }
-    const std::valarray<double> bursts = activity.port_bursts - slot.at_skip.port_bursts;
-    slot.window_bursts = std::reduce(std::begin(bursts), std::end(bursts)) / slot.since_skip.count;
     --slot.windows_left;
     if (slot.agreed && now >= slot.agreed->not_before) skip(slot, slot.agreed->windows, queue, activity);
     agree_on_skip(now);
