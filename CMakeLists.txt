@@ -43,6 +43,7 @@ add_subdirectory(sim)
 add_subdirectory(report)
 add_subdirectory(cli)
 add_subdirectory(benchmarks/speed)
+add_subdirectory(scripts/tidy)
 
 enable_testing()
 add_subdirectory(tests)

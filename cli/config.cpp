@@ -120,7 +120,8 @@ Entry load_config(const std::string& path, const std::vector<std::string>& overr
     apply_override(config, assignment);
   }
   config.allow_only(
-      "device clock_ns clock_mhz tool memory count kernel include define launch args seed design sweep budget limits");
+      "device clock_ns clock_mhz tool memory count kernel include define launch args seed design sweep budget limits "
+      "gpu link");
   if (const Entry* sweep = config.find("sweep"))
     warnings.add("setting-unused", sweep->where, "fsim run evaluates one design point, and does not read 'sweep'");
 

@@ -4,23 +4,12 @@
 
 #include <algorithm>
 
-#include "cli/arguments.h"
 #include "cli/config.h"
 #include "cli/files.h"
-#include "cli/outputs.h"
+#include "cli/predict_kernel.h"
 #include "cli/target_config.h"
-#include "frontend/compile.h"
-#include "model/build.h"
-#include "model/hls/build.h"
-#include "model/hls/interfaces.h"
-#include "model/hls/memories.h"
-#include "model/prediction.h"
-#include "model/rewrite.h"
-#include "model/settings.h"
 #include "model/text.h"
 #include "report/report.h"
-#include "sim/simulate.h"
-#include "sim/simulate_hls.h"
 
 namespace fsim {
 namespace {
@@ -59,104 +48,6 @@ CompileRequest compile_request(const RunOptions& options, const Entry& config) {
   return request;
 }
 
-// No file that the run writes may be one that it reads, or writes already.
-void check_outputs(const RunOptions& options, const Compiled& compiled, const Data& data) {
-  std::vector<std::filesystem::path> taken = data.inputs;
-  if (!options.config.empty()) taken.emplace_back(options.config);
-  for (const auto& [source, hash] : compiled.source_hashes) taken.emplace_back(source);
-  const auto claim = [&](const std::filesystem::path& file, const Location& where) {
-    if (std::ranges::any_of(taken, [&](const auto& other) { return same_file(file, other); })) {
-      throw Error(ExitCode::BadConfig, "cannot-write", where,
-                  fmt::format("writing '{}' would overwrite another file of this run", file.string()));
-    }
-    taken.push_back(file);
-  };
-  for (const Output& output : data.outputs) {
-    if (output.save) claim(output.save->file(), output.save->where);
-  }
-  if (!options.json.empty() && options.json != "-") claim(options.json, {});
-}
-
-void check_shared_bytes(const Entry& config, const Kernel& kernel, const Launch& launch, Warnings& warnings) {
-  const auto dynamic = std::ranges::find_if(
-      kernel.arrays, [](const Array& array) { return array.space == Space::Shared && array.dims.empty(); });
-  if (dynamic == kernel.arrays.end() && launch.shared_bytes > 0) {
-    warnings.add("setting-unused", config["launch"]["shared_bytes"].where,
-                 "shared_bytes has no effect: the kernel has no extern __shared__ array");
-  } else if (dynamic != kernel.arrays.end() && launch.shared_bytes == 0) {
-    throw Error(ExitCode::BadConfig, "missing-key", config["launch"].where,
-                fmt::format("launch needs shared_bytes, the size of the extern __shared__ array '{}'", dynamic->name));
-  }
-}
-
-// What a run has before it knows its language.
-struct Job {
-  const RunOptions& options;
-  const Entry& config;
-  const Compiled& compiled;
-  const Target& target;
-  const Design& design;
-  const Limits& limits;
-  Warnings& warnings;
-
-  template <typename Execute>
-  [[nodiscard]] Profile execute_with_data(const Kernel& kernel, const Execute& execute) const {
-    Data data = read_arguments(config, kernel, limits, warnings);
-    check_outputs(options, compiled, data);
-    Profile profile = execute(data.arguments);
-    save_and_check(data, kernel);
-    return profile;
-  }
-};
-
-Prediction predict_cuda(const Job& job) {
-  const Launch launch = read_launch(job.config);
-  const Kernel kernel = specialise(job.compiled.kernel, launch.block);
-  check_shared_bytes(job.config, kernel, launch, job.warnings);
-  check_fcuda_launch(kernel, launch);
-  const Profile profile = job.execute_with_data(kernel, [&](Arguments& arguments) {
-    return execute(kernel, launch, arguments, job.limits, job.options.exact, job.warnings);
-  });
-  const Hardware hardware = build(kernel, profile, job.design, job.target, job.limits, job.warnings);
-  Workload workload(kernel, hardware, profile, job.target, job.limits, job.warnings);
-  const Simulated simulated = simulate(hardware, profile, workload, job.target, job.limits, job.options.exact);
-  return summarise(kernel, profile, job.target, hardware, workload.totals(), simulated);
-}
-
-// A synthesis report gives a latency even for a design that hangs, so counting like one only warns of that.
-void look_for_deadlock(const Job& job, const Hardware& hardware, const Profile& profile) {
-  const Kernel& kernel = job.compiled.kernel;
-  try {
-    simulate_hls(kernel, hardware,
-                 walk_program(kernel, hardware, profile, CountMode::Executed, MemoryMode::Ideal, job.limits),
-                 job.target, job.limits);
-  } catch (const Error& error) {
-    if (error.first().id != "deadlock") throw;
-    job.warnings.add("deadlock", error.first().where, error.first().text);
-  }
-}
-
-Prediction predict_hls(const Job& job) {
-  const Kernel& kernel = job.compiled.kernel;
-  const Target& target = job.target;
-  if (const Entry* launch = job.config.find("launch"))
-    job.warnings.add("setting-unused", launch->where, "launch has no effect on HLS C++");
-  const bool checks_streams = target.count == CountMode::Report && has_own_streams(kernel, target.tool.habits);
-  Recording recording{target.count == CountMode::Executed || checks_streams, off_chip_arrays(kernel, target.tool),
-                      streamed_arrays(kernel, target.tool.habits)};
-  if (target.memory == MemoryMode::Ideal) recording.addresses.assign(kernel.arrays.size(), false);
-  const Profile profile = job.execute_with_data(kernel, [&](Arguments& arguments) {
-    return execute_hls(kernel, arguments, recording, job.limits, job.warnings);
-  });
-  const Hardware hardware = build_hls(kernel, profile, job.design, target, job.limits, job.warnings);
-  if (checks_streams) look_for_deadlock(job, hardware, profile);
-  const Walked walked = walk_program(kernel, hardware, profile, target.count, target.memory, job.limits);
-  Prediction prediction = summarise(kernel, profile, target, hardware, walked.totals,
-                                    simulate_hls(kernel, hardware, walked, target, job.limits));
-  std::ranges::copy(walked.assumptions, std::back_inserter(prediction.assumptions));
-  return prediction;
-}
-
 }  // namespace
 
 Reports run(const RunOptions& options, Warnings& warnings) {
@@ -170,8 +61,7 @@ Reports run(const RunOptions& options, Warnings& warnings) {
   const Dialect dialect = kernel.is_hls() ? Dialect::Hls : kernel.is_fcuda() ? Dialect::Fcuda : Dialect::Cuda;
   const Target target = read_target(config, dialect, data_folder() / "configs", warnings);
   const Design design = read_design(config, kernel.name, compiled.kernel_names, warnings);
-  const Job job{options, config, compiled, target, design, limits, warnings};
-  const Prediction prediction = kernel.is_hls() ? predict_hls(job) : predict_cuda(job);
+  const Prediction prediction = predict_kernel({options, config, compiled, target, design, limits, warnings});
   return {text_report(prediction, target),
           json_report(prediction, target, warnings.all(), {FSIM_VERSION, to_json_text(config), compiled.source_hashes}),
           prediction, target};

@@ -1,16 +1,16 @@
 # Two object libraries, so that each gets the precompiled header that suits it.
-add_library(fsim_frontend_clang OBJECT hls_reader.cpp parse.cpp source_reader.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp host/*.cpp)
+set(clang_sources ${sources})
+list(FILTER clang_sources INCLUDE REGEX "(_reader|/parse).cpp$")
+list(REMOVE_ITEM sources ${clang_sources})
+add_library(fsim_frontend_clang OBJECT ${clang_sources})
 target_precompile_headers(fsim_frontend_clang PRIVATE
   <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/Frontend/CompilerInstance.h> <clang/Lex/Preprocessor.h>
   <llvm/IR/Module.h> <fmt/format.h>)
 target_compile_definitions(fsim_frontend_clang PRIVATE
   FSIM_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 
-add_library(fsim_frontend STATIC
-  compile.cpp debug_types.cpp emit_arithmetic.cpp emit_block.cpp emit_scalar.cpp emit_values.cpp execute.cpp
-  fcuda_dialect.cpp fcuda_pragma.cpp hls_compile.cpp hls_copies.cpp hls_execute.cpp hls_normalise.cpp hls_pragma.cpp
-  hls_runtime.cpp jit.cpp loop_scopes.cpp lower.cpp lower_accesses.cpp lower_calls.cpp lower_instructions.cpp
-  normalise.cpp passes.cpp recorder.cpp runtime.cpp symbols.cpp $<TARGET_OBJECTS:fsim_frontend_clang>)
+add_library(fsim_frontend STATIC ${sources} $<TARGET_OBJECTS:fsim_frontend_clang>)
 target_precompile_headers(fsim_frontend PRIVATE
   <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <filesystem> <fmt/format.h>)
 

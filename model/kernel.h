@@ -95,7 +95,7 @@ enum class Opcode : std::uint8_t {
   Request,   // (byte offset, bytes)
   Beat,      // (bytes) the offset of the next word that was requested
   Response,  // waits until the oldest request has been written
-  Assert,    // (condition) is checked by the run, and takes no hardware
+  Assert,    // (condition) is checked by the run; `name` is the source's text
   // Only in Hardware.
   Invoke,  // runs module `literal`
   Latch,   // (value) writes a loop's variable
@@ -192,6 +192,13 @@ struct Member {
 enum class Space : std::uint8_t { Global, Shared, Constant, Private };
 
 struct Array {
+  // What the source does not declare.
+  enum class Role : std::uint8_t {
+    Declared,
+    Heap,      // all of device memory, for a pointer that is read from memory; an offset is an address
+    Log,       // the records that printf leaves for the host
+    Exchange,  // through which a shuffle or a vote passes values between threads
+  };
   std::string name;
   Space space = Space::Global;
   Element element;
@@ -202,6 +209,9 @@ struct Array {
   Position position;
   std::vector<Member> members;         // in the order of their offsets
   std::vector<std::int64_t> row_dims;  // of what a pointer points to
+  Role role = Role::Declared;
+  int threads_per_word = 0;  // of an Exchange, whose size follows from the block's
+  ArrayId alias = kNone;     // the first array that lies in the same buffer, if that is another
 
   [[nodiscard]] std::int64_t declared_bytes() const;
   // An hls::stream argument. Its buffer holds the words that flow through it.
@@ -295,6 +305,10 @@ struct Kernel {
   [[nodiscard]] bool is_hls() const { return !hls.calls.empty(); }
 
   [[nodiscard]] bool is_fcuda() const { return !fcuda.tasks.empty(); }
+  // Equal for arrays that may overlap.
+  [[nodiscard]] ArrayId buffer_of(ArrayId array) const {
+    return arrays[array].alias == kNone ? array : arrays[array].alias;
+  }
   [[nodiscard]] Location locate(const Position& at) const;
   // The label, or `file.cu:42`.
   [[nodiscard]] std::string loop_name(const Loop& loop) const;

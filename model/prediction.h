@@ -67,6 +67,7 @@ struct Prediction {
   };
 
   std::string kernel;
+  std::int64_t launches = 1;
   Cycles cycles = 0;
   double seconds = 0;
   bool exact = true;

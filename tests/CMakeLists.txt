@@ -2,11 +2,8 @@ find_package(Catch2 2 REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(Catch)
 
-add_executable(fsim-tests
-  main.cpp scenario.cpp arbitrary_precision_test.cpp benchmarks_test.cpp compare_test.cpp data_test.cpp design_test.cpp
-  diagnostics_test.cpp dram_test.cpp execution_test.cpp fast_forward_test.cpp fcuda_test.cpp hls_axi_test.cpp
-  hls_dataflow_test.cpp hls_directives_test.cpp hls_language_test.cpp layout_test.cpp physics_test.cpp report_test.cpp
-  schedule_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(fsim-tests ${sources})
 target_link_libraries(fsim-tests PRIVATE fsim_cli fsim_report fsim_sim Catch2::Catch2 nlohmann_json::nlohmann_json)
 target_compile_definitions(fsim-tests PRIVATE FSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(fsim-tests PRIVATE -O0)
