@@ -106,6 +106,7 @@ Reports run_and_compare(RunOptions options, const std::string& against, Warnings
   if (config.find("memory") == nullptr && config.find("count") == nullptr)
     options.overrides.emplace_back("memory=ideal");
 
+  options.one_kernel = true;
   Reports reports = run(options, warnings);
   check_same_design(report, reports.prediction, reports.target, warnings);
   reports.text = comparison_text(report, reports.prediction, reports.target);

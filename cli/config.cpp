@@ -142,8 +142,8 @@ Limits read_limits(const Entry& config) {
 Launch read_launch(const Entry& config) {
   if (config.find("launch") == nullptr) {
     throw Error(ExitCode::BadConfig, "missing-key", config.where,
-                "the kernel needs a config with 'launch', such as launch: {grid: [16, 16], block: [16, 16]}; host code "
-                "is not run");
+                "the kernel needs a config with 'launch', such as launch: {grid: [16, 16], block: [16, 16]}, or a "
+                "main() that launches it; fsim init prints one");
   }
   const Entry& entry = config["launch"];
   entry.allow_only("grid block shared_bytes");

@@ -166,6 +166,7 @@ std::string encode_npy(const Bytes& buffer, const Element& element) {
 
 Number get_scalar(const std::uint8_t* place, const Scalar& scalar) {
   place += scalar.offset;
+  if (scalar.kind == Scalar::Kind::Float && scalar.bytes == 2) return static_cast<float>(read_as<_Float16>(place));
   if (scalar.kind == Scalar::Kind::Float) return scalar.bytes == 4 ? read_as<float>(place) : read_as<double>(place);
   const int unused = 64 - bits_of(scalar);
   const auto high = read_as<std::uint64_t>(place, std::min(scalar.bytes, 8)) << unused;
@@ -178,9 +179,10 @@ Number get_scalar(const std::uint8_t* place, const Scalar& scalar) {
 bool put_scalar(std::uint8_t* place, const Scalar& scalar, Number value) {
   place += scalar.offset;
   if (scalar.kind == Scalar::Kind::Float) {
-    const auto single = static_cast<float>(value);
-    const auto twice = static_cast<double>(value);
-    std::memcpy(place, scalar.bytes == 4 ? static_cast<const void*>(&single) : &twice, scalar.bytes);
+    const auto put = [&](auto real) { std::memcpy(place, &real, sizeof real); };
+    if (scalar.bytes == 2) put(static_cast<_Float16>(static_cast<double>(value)));
+    if (scalar.bytes == 4) put(static_cast<float>(value));
+    if (scalar.bytes == 8) put(static_cast<double>(value));
     return true;
   }
   const int bits = scalar.kind == Scalar::Kind::Bool ? 1 : bits_of(scalar);

@@ -15,7 +15,8 @@ namespace fsim {
 namespace {
 
 void add_run_options(CLI::App& command, RunOptions& options, bool& quiet) {
-  command.add_option("source", options.sources, "One CUDA source, or the sources of a Vitis HLS design")->required();
+  command.add_option("source", options.sources, "The sources of a CUDA kernel or program, or of a Vitis HLS design")
+      ->required();
   command.add_option("--config", options.config, "The launch, the arguments, the design and the device, in YAML")
       ->type_name("FILE");
   command.add_option("--set", options.overrides, "Sets one dotted key, over the config")
@@ -27,10 +28,12 @@ void add_run_options(CLI::App& command, RunOptions& options, bool& quiet) {
   command.add_option("-D", options.defines, "Defines a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
   command.add_option("--std", options.standard, "The C++ standard, also as -std=c++17")->type_name("NAME");
   command.add_option("--json", options.json, "Writes the full report; - is standard output")->type_name("FILE");
-  command.add_flag("--exact", options.exact, "Simulates every block, with no fast-forwarding or sampling");
+  command.add_flag("--exact", options.execution.exact, "Simulates every block, with no fast-forwarding or sampling");
+  command.add_flag("--check-races", options.execution.check_races, "Warns of races on shared and global memory");
   command.add_flag("--quiet", quiet, "Prints only diagnostics");
   command.footer(
-      "Example: fsim run benchmarks/matmul/kernel.cu --config benchmarks/matmul/config.yaml --set design.unroll=8");
+      "Example: fsim run benchmarks/matmul/kernel.cu --config benchmarks/matmul/config.yaml --set design.unroll=8\n"
+      "A whole program's own arguments come last: fsim run main.cu kernels.cu util.c -I include -- -n 256");
 }
 
 // Returns what goes to standard output.
@@ -51,6 +54,10 @@ std::string dispatch(std::vector<std::string> arguments, Warnings& warnings) {
   compare_command->footer("Example: fsim compare kernel.cpp --config config.yaml --against syn/report/csynth.rpt");
   const CLI::App* devices_command = app.add_subcommand("devices", "Lists the boards and chips");
 
+  if (const auto own = std::ranges::find(arguments, "--"); own != arguments.end()) {
+    options.program_arguments.assign(own + 1, arguments.end());
+    arguments.erase(own, arguments.end());
+  }
   for (std::string& argument : arguments) {
     if (argument.starts_with("-std=")) argument.insert(0, "-");
   }
@@ -67,6 +74,7 @@ std::string dispatch(std::vector<std::string> arguments, Warnings& warnings) {
   if (!run_command->parsed() && !compare_command->parsed())
     throw Error(ExitCode::BadConfig, "command-line", {}, "name a command, run, compare or devices; see fsim --help");
 
+  if (options.json == "-") options.execution.output = STDERR_FILENO;
   const Reports reports =
       compare_command->parsed() ? run_and_compare(options, against, warnings) : run(options, warnings);
   if (options.json == "-") return reports.json;

@@ -65,11 +65,12 @@ Prediction predict_cuda(const Job& job) {
   check_shared_bytes(job.config, kernel, launch, job.warnings);
   check_fcuda_launch(kernel, launch);
   const Profile profile = execute_with_data(job, kernel, [&](Arguments& arguments) {
-    return execute(kernel, launch, arguments, job.limits, job.options.exact, job.warnings);
+    return execute(kernel, launch, arguments, job.limits, job.options.execution, job.warnings);
   });
   const Hardware hardware = build(kernel, profile, job.design, job.target, job.limits, job.warnings);
   Workload workload(kernel, hardware, profile, job.target, job.limits, job.warnings);
-  const Simulated simulated = simulate(hardware, profile, workload, job.target, job.limits, job.options.exact);
+  const Simulated simulated =
+      simulate(hardware, profile, workload, job.target, job.limits, job.options.execution.exact);
   return summarise(kernel, profile, job.target, hardware, workload.totals(), simulated);
 }
 

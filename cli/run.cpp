@@ -7,6 +7,7 @@
 #include "cli/config.h"
 #include "cli/files.h"
 #include "cli/predict_kernel.h"
+#include "cli/predict_program.h"
 #include "cli/target_config.h"
 #include "model/text.h"
 #include "report/report.h"
@@ -26,11 +27,8 @@ Language language_of(const std::vector<std::string>& sources) {
           ExitCode::BadConfig, "command-line", {source},
           "fsim reads CUDA sources, whose names end in .cu, and Vitis HLS sources, which end in .cpp, .cc or .c");
     }
-    if (sources.size() == 1) return Language::Cuda;
-    throw Error(ExitCode::BadConfig, "command-line", {},
-                "fsim takes one CUDA source, the one with the kernel; it may #include others");
   }
-  return Language::Hls;
+  return std::ranges::any_of(sources, is_cuda_source) ? Language::Cuda : Language::Hls;
 }
 
 CompileRequest compile_request(const RunOptions& options, const Entry& config) {
@@ -48,12 +46,40 @@ CompileRequest compile_request(const RunOptions& options, const Entry& config) {
   return request;
 }
 
+void check_sources(const std::vector<std::string>& sources) {
+  for (auto source = sources.begin(); source != sources.end(); ++source) {
+    if (std::any_of(sources.begin(), source, [&](const std::string& other) { return same_file(*source, other); }))
+      throw Error(ExitCode::BadConfig, "command-line", {*source}, "this source is given twice");
+  }
+}
+
+void report_program_settings(const RunOptions& options, const Entry& config, Language language, Warnings& warnings) {
+  if (!options.program_arguments.empty()) {
+    throw Error(ExitCode::BadConfig, "command-line", {},
+                "the arguments after -- are for a whole CUDA program: sources with a main(), and no launch or args in "
+                "the config");
+  }
+  for (const char* key : {"gpu", "link"}) {
+    if (const Entry* unused = config.find(key))
+      warnings.add("setting-unused", unused->where,
+                   fmt::format("'{}' is for a whole program, but one kernel runs", key));
+  }
+  if (options.execution.check_races && language == Language::Hls)
+    warnings.add("setting-unused", {}, "--check-races has no effect on HLS C++, which has no threads");
+}
+
 }  // namespace
 
 Reports run(const RunOptions& options, Warnings& warnings) {
   const Entry config = load_config(options.config, options.overrides, warnings);
   Limits limits = read_limits(config);
   const CompileRequest request = compile_request(options, config);
+  check_sources(options.sources);
+  const bool one_kernel = options.one_kernel || config.find("launch") != nullptr || config.find("args") != nullptr;
+  if (request.language == Language::Cuda && !one_kernel) {
+    if (std::optional<Reports> reports = predict_program(options, config, request, limits, warnings)) return *reports;
+  }
+  report_program_settings(options, config, request.language, warnings);
   const Compiled compiled =
       request.language == Language::Hls ? compile_hls(request, warnings) : compile_cuda(request, warnings);
   const Kernel& kernel = compiled.kernel;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "frontend/execute.h"
 #include "model/diagnostic.h"
 #include "model/prediction.h"
 
@@ -17,7 +18,9 @@ struct RunOptions {
   std::vector<std::string> defines;
   std::string standard = "c++17";
   std::string json;  // where the caller will write the JSON report
-  bool exact = false;
+  ExecutionOptions execution;
+  std::vector<std::string> program_arguments;
+  bool one_kernel = false;  // even if the sources are a whole program
 };
 
 struct Reports {

@@ -22,14 +22,16 @@ struct CompileRequest {
   std::string kernel;             // empty: the only one
   Location kernel_setting;        // where `kernel` was chosen, or should have been
   Language language = Language::Cuda;
-  std::vector<std::string> more_sources;  // HLS only
+  std::vector<std::string> more_sources;
 };
 
 struct Compiled {
   Kernel kernel;
-  std::vector<std::string> kernel_names;             // of all in the source, without template arguments
+  std::vector<std::string> kernel_names;             // of all in the sources
   std::map<std::string, std::string> source_hashes;  // SHA-256 of the source and the user's headers, by file name
 };
+
+bool is_cuda_source(const std::string& name);
 
 Compiled compile_cuda(const CompileRequest& request, Warnings& warnings);
 Compiled compile_hls(const CompileRequest& request, Warnings& warnings);

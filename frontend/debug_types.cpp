@@ -23,8 +23,9 @@ std::vector<const llvm::DIDerivedType*> data_members(const DICompositeType& type
     const auto* member = llvm::dyn_cast<llvm::DIDerivedType>(node);
     if (member == nullptr || member->isStaticMember() || member->getTag() == llvm::dwarf::DW_TAG_typedef) continue;
     members.push_back(member);
-    if (has_tag(&type, llvm::dwarf::DW_TAG_union_type)) break;
   }
+  if (has_tag(&type, llvm::dwarf::DW_TAG_union_type) && !members.empty())
+    return {std::ranges::max(members, {}, &llvm::DIDerivedType::getSizeInBits)};
   return members;
 }
 

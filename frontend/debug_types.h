@@ -21,7 +21,7 @@ struct DebugField {
   const llvm::DIType* type;
   Scalar scalar;
 };
-// The scalars and pointers within a type. Of a union, it takes the first member. An integer of more than 64 bits
+// The scalars and pointers within a type. Of a union, it takes the largest member. An integer of more than 64 bits
 // comes in pieces of 32.
 std::vector<DebugField> fields_of(const std::string& name, const llvm::DIType* type);
 

@@ -42,6 +42,11 @@ Value* emit_maths(llvm::IRBuilder<>& builder, const Op& op, llvm::ArrayRef<Value
     return scans ? builder.CreateBinaryIntrinsic(id, operands[0], builder.getFalse())
                  : builder.CreateUnaryIntrinsic(id, operands[0]);
   }
+  if (op.type.bits == 16) {
+    std::vector<Value*> wide;
+    for (Value* operand : operands) wide.push_back(builder.CreateFPExt(operand, builder.getDoubleTy()));
+    return builder.CreateFPTrunc(emit_maths(builder, {.type = {64, true}, .name = op.name}, wide), type);
+  }
   const std::vector<llvm::Type*> parameters(operands.size(), type);
   llvm::FunctionCallee callee = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
       op.name + (op.type.bits == 32 ? "f" : ""), llvm::FunctionType::get(type, parameters, false));
@@ -57,6 +62,7 @@ Value* emit_maths(llvm::IRBuilder<>& builder, const Op& op, llvm::ArrayRef<Value
 
 llvm::Type* llvm_type(llvm::IRBuilder<>& builder, Type type) {
   if (!type.is_float) return builder.getIntNTy(type.bits);
+  if (type.bits == 16) return builder.getHalfTy();
   return type.bits == 32 ? builder.getFloatTy() : builder.getDoubleTy();
 }
 

@@ -10,10 +10,34 @@ namespace {
 using llvm::BasicBlock;
 using llvm::Value;
 
+// Each thread of a block could take its turn at a lock many times over.
+constexpr std::int64_t kMostWaitingTrips = 64 * kMostThreads;
+
+// Whether the loop polls memory, through a volatile or an atomic access, and does nothing that could count its way out.
+bool only_waits(const Kernel& kernel, const Node& loop) {
+  bool polls = false;
+  bool works = !kernel.loops[loop.index].carried.empty();
+  walk(loop, [&](const Node& node) {
+    if (node.kind != Node::Kind::Op) return;
+    const Op& op = kernel.ops[node.value];
+    polls = polls || (op.code == Opcode::Load && (op.atomic || op.is_volatile));
+    if (op.code != Opcode::Store) return;
+    const Op& stored = kernel.ops[op.operands[1]];
+    const bool tests = stored.code == Opcode::Constant || stored.code == Opcode::Load ||
+                       (stored.code == Opcode::Select && kernel.ops[stored.operands[0]].code == Opcode::Eq);
+    works = works || !op.atomic || !tests;
+  });
+  return polls && !works;
+}
+
 class BlockEmitter {
  public:
-  BlockEmitter(llvm::IRBuilder<>& builder, const Kernel& kernel, const Dim3& block)
-      : builder_(builder), kernel_(kernel), shapes_(analyse_shapes(kernel)), values_(builder, kernel, shapes_, block) {}
+  BlockEmitter(llvm::IRBuilder<>& builder, const Kernel& kernel, const Dim3& block, const Execution& execution)
+      : builder_(builder),
+        kernel_(kernel),
+        execution_(execution),
+        shapes_(analyse_shapes(kernel)),
+        values_(builder, kernel, shapes_, block, execution) {}
 
   int run() {
     emit(kernel_.body);
@@ -63,10 +87,15 @@ class BlockEmitter {
         case Node::Kind::If: emit_if(node); break;
         case Node::Kind::Loop: emit_loop(node); break;
         case Node::Kind::Exit: emit_exit(node); break;
-        case Node::Kind::Fence: values_.flush(); break;
+        case Node::Kind::Fence:
+          values_.flush();
+          if (execution_.options.check_races) values_.call(&Runtime::fence, {});
+          break;
         case Node::Kind::Task:
           values_.flush();
+          if (execution_.options.check_races) values_.call(&Runtime::task_boundary, {});
           emit(node.body);
+          if (execution_.options.check_races) values_.call(&Runtime::task_boundary, {});
           break;
         case Node::Kind::Barrier:
           values_.flush();
@@ -133,7 +162,15 @@ class BlockEmitter {
     builder_.SetInsertPoint(header);
     queue(node.body);
     assign(loop.carried, 1);
-    builder_.CreateStore(builder_.CreateAdd(builder_.CreateLoad(builder_.getInt64Ty(), trips), number(1)), trips);
+    Value* made = builder_.CreateAdd(builder_.CreateLoad(builder_.getInt64Ty(), trips), number(1));
+    builder_.CreateStore(made, trips);
+    if (only_waits(kernel_, node)) {
+      BasicBlock* onward = values_.new_block();
+      leave_if(builder_.CreateICmpNE(made, number(kMostWaitingTrips)), onward);
+      values_.call(&Runtime::spins, {values_.constant_address(&node.position)});
+      builder_.CreateBr(onward);
+      builder_.SetInsertPoint(onward);
+    }
     builder_.CreateCondBr(values_.stop_requested(), stopped, header);
 
     builder_.SetInsertPoint(stopped);
@@ -176,6 +213,7 @@ class BlockEmitter {
 
   llvm::IRBuilder<>& builder_;
   const Kernel& kernel_;
+  const Execution& execution_;
   Shapes shapes_;
   ValueEmitter values_;
   std::vector<OpenLoop> loops_;
@@ -185,13 +223,13 @@ class BlockEmitter {
 
 }  // namespace
 
-int emit_block(llvm::Module& module, const Kernel& kernel, const Dim3& block) {
+int emit_block(llvm::Module& module, const Kernel& kernel, const Dim3& block, const Execution& execution) {
   llvm::IRBuilder<> builder(module.getContext());
   auto* function = llvm::Function::Create(llvm::FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false),
                                           llvm::GlobalValue::ExternalLinkage, kBlockFunction, module);
   function->setDoesNotThrow();
   builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", function));
-  return BlockEmitter(builder, kernel, block).run();
+  return BlockEmitter(builder, kernel, block, execution).run();
 }
 
 }  // namespace fsim

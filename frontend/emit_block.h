@@ -6,14 +6,14 @@
 
 #include <llvm/IR/Module.h>
 
-#include "model/kernel.h"
+#include "frontend/execute.h"
 
 namespace fsim {
 
 constexpr const char* kBlockFunction = "run_block";
 
 // Adds `void run_block(Frame*)` to the module, and returns the number of mask depths that it needs. The code refers to
-// `kernel`, which must outlive it.
-int emit_block(llvm::Module& module, const Kernel& kernel, const Dim3& block);
+// `kernel` and `execution`, which must outlive it.
+int emit_block(llvm::Module& module, const Kernel& kernel, const Dim3& block, const Execution& execution);
 
 }  // namespace fsim

@@ -11,11 +11,13 @@ namespace fsim {
 
 using llvm::Value;
 
-ValueEmitter::ValueEmitter(llvm::IRBuilder<>& builder, const Kernel& kernel, const Shapes& shapes, const Dim3& block)
+ValueEmitter::ValueEmitter(llvm::IRBuilder<>& builder, const Kernel& kernel, const Shapes& shapes, const Dim3& block,
+                           const Execution& execution)
     : builder_(builder),
       kernel_(kernel),
       shapes_(shapes),
       block_(block),
+      execution_(execution),
       ranges_(analyse_ranges(kernel, block)),
       function_(builder.GetInsertBlock()->getParent()),
       frame_(function_->getArg(0)),
@@ -24,17 +26,22 @@ ValueEmitter::ValueEmitter(llvm::IRBuilder<>& builder, const Kernel& kernel, con
       conditions_(per_thread(builder.getInt8Ty())),
       homes_(kernel.ops.size()),
       definitions_(kernel.ops.size()) {
-  Value* memory = load_word(frame_, offsetof(Frame, memory), builder.getPtrTy());
-  Value* bytes = load_word(frame_, offsetof(Frame, bytes), builder.getPtrTy());
-  // Each array gets an alias class of its own, as do the masks and the scratch memory, so that thread loops vectorise.
+  Value* buffers = load_word(frame_, offsetof(Frame, buffers), builder.getPtrTy());
+  // Each buffer gets an alias class of its own, as do the masks and the scratch memory, so that thread loops vectorise.
   llvm::MDBuilder metadata(builder.getContext());
   llvm::MDNode* root = metadata.createTBAARoot("arrays");
   for (std::size_t array = 0; array < kernel.arrays.size() + 2; ++array) {
-    llvm::MDNode* type = metadata.createTBAAScalarTypeNode(std::to_string(array), root);
+    const bool real = array < kernel.arrays.size();
+    llvm::MDNode* type = metadata.createTBAAScalarTypeNode(
+        std::to_string(real ? kernel.buffer_of(static_cast<ArrayId>(array)) : array), root);
     alias_tags_.push_back(metadata.createTBAAStructTagNode(type, type, 0));
-    if (array >= kernel.arrays.size()) continue;
-    memory_.push_back(load_word(memory, array * sizeof(void*), builder.getPtrTy()));
-    bytes_.push_back(load_word(bytes, array * sizeof(std::int64_t), builder.getInt64Ty()));
+    if (!real) continue;
+    const std::size_t buffer = array * sizeof(Buffer);
+    memory_.push_back(load_word(buffers, buffer + offsetof(Buffer, start), builder.getPtrTy()));
+    bytes_.push_back(load_word(buffers, buffer + offsetof(Buffer, bytes), builder.getInt64Ty()));
+    const bool is_pointer = kernel.arrays[array].settable && kernel.arrays[array].dims.empty();
+    before_.push_back(is_pointer ? load_word(buffers, buffer + offsetof(Buffer, before), builder.getInt64Ty())
+                                 : builder.getInt64(0));
   }
   for (ValueId value = 0; value < count_of(kernel.ops); ++value) {
     const Op& op = kernel.ops[value];
@@ -63,15 +70,17 @@ Value* ValueEmitter::constant_address(const void* address) {
   return builder_.CreateIntToPtr(builder_.getInt64(reinterpret_cast<std::uintptr_t>(address)), builder_.getPtrTy());
 }
 
-void ValueEmitter::call_address(const void* function, const std::vector<Value*>& arguments) {
+Value* ValueEmitter::call_address(const void* function, llvm::Type* result, const std::vector<Value*>& arguments) {
   std::vector<Value*> all{runtime_};
   std::vector<llvm::Type*> types{runtime_->getType()};
   for (Value* argument : arguments) {
     all.push_back(argument->getType()->isPointerTy() ? argument : builder_.CreateZExt(argument, builder_.getInt64Ty()));
     types.push_back(all.back()->getType());
   }
-  builder_.CreateCall(llvm::FunctionType::get(builder_.getVoidTy(), types, false), constant_address(function), all)
-      ->setDoesNotThrow();
+  llvm::CallInst* made =
+      builder_.CreateCall(llvm::FunctionType::get(result, types, false), constant_address(function), all);
+  made->setDoesNotThrow();
+  return made;
 }
 
 llvm::BasicBlock* ValueEmitter::new_block() { return llvm::BasicBlock::Create(builder_.getContext(), "", function_); }
@@ -89,7 +98,7 @@ Value* ValueEmitter::any_active(int mask_depth) {
 }
 
 Value* ValueEmitter::stop_requested() {
-  auto* stop = llvm::cast<llvm::LoadInst>(load_word(frame_, offsetof(Frame, stop), builder_.getInt8Ty()));
+  llvm::LoadInst* stop = builder_.CreateLoad(builder_.getInt8Ty(), constant_address(&execution_.stop));
   stop->setAtomic(llvm::AtomicOrdering::Monotonic);
   stop->setVolatile(true);
   return builder_.CreateIsNotNull(stop);
@@ -159,10 +168,36 @@ Value* ValueEmitter::gather_condition(ValueId condition) {
   return conditions_;
 }
 
+// Whether several threads of a block store to one address, as when a kernel ignores one of the block's dimensions.
+bool ValueEmitter::has_twin_threads(const Op& store) const {
+  if (store.atomic || store.site == kNone || shapes_[store.operands[0]].kind == Shape::Kind::Varying) return false;
+  for (int dim = 0; dim < 3; ++dim) {
+    if (block_.at(dim) > 1 && shapes_[store.operands[0]].stride.at(dim) == 0) return true;
+  }
+  return false;
+}
+
+void ValueEmitter::watch(ValueId value) {
+  const Op& op = kernel_.ops[value];
+  const Array& array = kernel_.arrays[op.array];
+  if (array.space == Space::Constant || array.role == Array::Role::Exchange || array.role == Array::Role::Log) return;
+  for_each_thread([this, value, &op] {
+    Value* stored = op.code == Opcode::Store
+                        ? builder_.CreateBitCast(get(op.operands[1]), builder_.getIntNTy(op.type.bits))
+                        : builder_.getInt64(0);
+    call(&Runtime::watch, {builder_.getInt64(value), get(op.operands[0]), thread_, stored});
+  });
+}
+
 void ValueEmitter::add(ValueId value) {
   const Op& op = kernel_.ops[value];
-  if (shapes_[value].uniform()) {
-    if (op.code == Opcode::Load && llvm::is_contained(queued_stores_, op.array)) flush();
+  const ArrayId buffer = op.array == kNone ? kNone : kernel_.buffer_of(op.array);
+  // On a GPU such threads all read before any writes, so `x[i] += y` counts once. Programs rely on that.
+  if (op.code == Opcode::Store && has_twin_threads(op) && llvm::is_contained(queued_loads_, buffer)) flush();
+  const bool uniform = shapes_[value].uniform();
+  if (uniform && op.code == Opcode::Load && llvm::is_contained(queued_stores_, buffer)) flush();
+  if (execution_.options.check_races && op.site != kNone && op.code != Opcode::Copy) watch(value);
+  if (uniform) {
     store(value, compute(value), nullptr);
   } else if (!shapes_[value].cheap) {
     for_each_thread([this, value] {
@@ -172,7 +207,8 @@ void ValueEmitter::add(ValueId value) {
       definitions_[value] = {result, thread_};
     });
   }
-  if (op.writes_array()) queued_stores_.push_back(op.array);
+  if (op.writes_array()) queued_stores_.push_back(buffer);
+  if (op.code == Opcode::Load && !uniform) queued_loads_.push_back(buffer);
   if (op.site != kNone) record(op.site, op.operands[0]);
   if (op.code == Opcode::Copy) {
     record(op.site + 1, op.operands[2]);
@@ -186,6 +222,7 @@ void ValueEmitter::flush() {
     thread_loops(2, builder_.getInt64(0), true);
   }
   queue_.clear();
+  queued_loads_.clear();
   queued_stores_.clear();
   in_loop_.clear();
   thread_ = nullptr;
@@ -264,6 +301,7 @@ Value* ValueEmitter::compute(ValueId value) {
     call(&Runtime::copy, {builder_.getInt64(value), operands[0], operands[1], operands[2]});
     return nullptr;
   }
+  if (op.code == Opcode::Assert) return checked(operands[0], value, builder_.getInt64(0), [] { return nullptr; });
   const auto arithmetic = [&] { return emit_arithmetic(builder_, op, operands); };
   if (!may_divide_by_zero(op)) return arithmetic();
   return checked(builder_.CreateIsNotNull(operands[1]), value, builder_.getInt64(0), arithmetic);
@@ -294,12 +332,15 @@ Value* ValueEmitter::access(ValueId value) {
   const Array& array = kernel_.arrays[op.array];
   Value* offset = get(op.operands[0]);
   Value* data = op.code == Opcode::Store ? get(op.operands[1]) : nullptr;
+  Value* within = builder_.CreateAdd(offset, before_[op.array]);
   const auto move = [&]() -> Value* {
-    Value* place = offset;
+    Value* place = within;
     if (array.space == Space::Private) {
       place = builder_.CreateAdd(builder_.CreateMul(thread_, builder_.getInt64(array.declared_bytes())), offset);
     }
-    Value* address = builder_.CreateInBoundsGEP(builder_.getInt8Ty(), memory_[op.array], place);
+    Value* address = array.role == Array::Role::Heap
+                         ? builder_.CreateIntToPtr(place, builder_.getPtrTy())
+                         : builder_.CreateInBoundsGEP(builder_.getInt8Ty(), memory_[op.array], place);
     llvm::Instruction* moved = nullptr;
     if (data != nullptr) {
       moved = builder_.CreateAlignedStore(data, address, llvm::Align(1));
@@ -309,11 +350,15 @@ Value* ValueEmitter::access(ValueId value) {
     moved->setMetadata(llvm::LLVMContext::MD_tbaa, alias_tags_[op.array]);
     return data != nullptr ? nullptr : moved;
   };
+  if (array.role == Array::Role::Heap) {
+    return checked(builder_.CreateIsNotNull(call(&Runtime::in_heap, {offset, builder_.getInt64(op.type.bytes())})),
+                   value, offset, move);
+  }
   const Interval range = ranges_[op.operands[0]];
   if (!array.dims.empty() && range.low >= 0 && range.high <= array.declared_bytes() - op.type.bytes()) return move();
   Value* limit = builder_.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, bytes_[op.array],
                                                 builder_.getInt64(op.type.bytes() - 1));
-  return checked(builder_.CreateICmpULT(offset, limit), value, offset, move);
+  return checked(builder_.CreateICmpULT(within, limit), value, offset, move);
 }
 
 // An affine value for thread 0, or for its neighbour along `dim`.

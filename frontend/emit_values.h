@@ -17,7 +17,8 @@ namespace fsim {
 class ValueEmitter {
  public:
   // The builder stands in the entry block of a function whose argument is a Frame.
-  ValueEmitter(llvm::IRBuilder<>& builder, const Kernel& kernel, const Shapes& shapes, const Dim3& block);
+  ValueEmitter(llvm::IRBuilder<>& builder, const Kernel& kernel, const Shapes& shapes, const Dim3& block,
+               const Execution& execution);
 
   // Work on each thread is queued, and flush() makes one loop of all that is queued.
   void add(ValueId value);
@@ -39,9 +40,10 @@ class ValueEmitter {
   llvm::Value* new_variable(llvm::Type* type);
   llvm::Value* constant_address(const void* address);
 
-  template <typename... Parameters>
-  void call(void (*function)(Runtime*, Parameters...), const std::vector<llvm::Value*>& arguments) {
-    call_address(reinterpret_cast<const void*>(function), arguments);
+  template <typename Result, typename... Parameters>
+  llvm::Value* call(Result (*function)(Runtime*, Parameters...), const std::vector<llvm::Value*>& arguments) {
+    return call_address(reinterpret_cast<const void*>(function),
+                        std::is_void_v<Result> ? builder_.getVoidTy() : builder_.getInt64Ty(), arguments);
   }
 
  private:
@@ -51,7 +53,7 @@ class ValueEmitter {
     llvm::Instruction* after = nullptr;  // a place in its thread loop at which it can be saved
   };
 
-  void call_address(const void* function, const std::vector<llvm::Value*>& arguments);
+  llvm::Value* call_address(const void* function, llvm::Type* result, const std::vector<llvm::Value*>& arguments);
   llvm::Value* load_word(llvm::Value* base, std::size_t byte, llvm::Type* type);
   llvm::Value* leaf(const Op& op);
   llvm::Value* per_thread(llvm::Type* type);
@@ -66,6 +68,8 @@ class ValueEmitter {
   llvm::Value* access(ValueId value);
   llvm::Value* checked(llvm::Value* valid, ValueId value, llvm::Value* offset,
                        const std::function<llvm::Value*()>& body);
+  void watch(ValueId value);
+  [[nodiscard]] bool has_twin_threads(const Op& store) const;
   void record(SiteId site, ValueId offset);
   llvm::Value* at_thread(ValueId value, int dim, std::map<ValueId, llvm::Value*>& known);
   [[nodiscard]] bool may_divide_by_zero(const Op& op) const;
@@ -74,6 +78,7 @@ class ValueEmitter {
   const Kernel& kernel_;
   const Shapes& shapes_;
   Dim3 block_;
+  const Execution& execution_;
   std::vector<Interval> ranges_;
   llvm::Function* function_;
   llvm::Value* frame_;
@@ -82,11 +87,13 @@ class ValueEmitter {
   llvm::Value* conditions_;
   std::vector<llvm::Value*> memory_;       // by array
   std::vector<llvm::Value*> bytes_;        // by array
+  std::vector<llvm::Value*> before_;       // by array
   std::vector<llvm::MDNode*> alias_tags_;  // by array; then of the masks, and of scratch memory
   std::vector<llvm::Value*> homes_;        // by value: its variable, or its array with a slot for each thread
   std::vector<Definition> definitions_;    // by value
   std::vector<std::function<void()>> queue_;
   std::vector<std::function<void()>> after_queue_;
+  std::vector<ArrayId> queued_loads_;  // buffers
   std::vector<ArrayId> queued_stores_;
   std::map<ValueId, llvm::Value*> in_loop_;  // the values at hand in the thread loop being written
   std::array<llvm::Value*, 3> thread_index_{};

@@ -1,6 +1,7 @@
 // Runs a Kernel on real data, with every access checked, and records its Profile.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <vector>
 
@@ -14,12 +15,25 @@ using Bytes = std::vector<std::uint8_t>;
 
 struct Arguments {
   std::vector<std::int64_t> scalars;  // by parameter, in the form of an Op's literal
-  std::vector<Bytes> buffers;         // by array; execute() fills in those that are not `settable`
+  std::vector<Bytes> buffers;         // by array; only those that are `settable` need be given
 };
 
-// `kernel` is specialised on the launch's block. With `exact`, every block is recorded however large the Profile gets.
-Profile execute(const Kernel& kernel, const Launch& launch, Arguments& arguments, const Limits& limits, bool exact,
-                Warnings& warnings);
+struct ExecutionOptions {
+  bool exact = false;  // every block is recorded, however large the Profile gets
+  bool check_races = false;
+  int output = 1;  // the file descriptor that the user's code prints to
+};
+
+// What all the launches of a run share.
+struct Execution {
+  ExecutionOptions options;
+  const Limits& limits;
+  mutable std::atomic<std::uint8_t> stop{0};  // compiled code reads it at the end of every trip of a loop
+};
+
+// `kernel` is specialised on the launch's block.
+Profile execute(const Kernel& kernel, const Launch& launch, Arguments& arguments, const Limits& limits,
+                const ExecutionOptions& options, Warnings& warnings);
 
 // What to record of HLS code, besides the trips of the loops whose count is not a constant.
 struct Recording {

@@ -1,9 +1,6 @@
 // compile() for HLS C++.
 #include <fmt/format.h>
 #include <llvm/IR/Constants.h>
-#include <llvm/IR/DiagnosticInfo.h>
-#include <llvm/IR/DiagnosticPrinter.h>
-#include <llvm/Linker/Linker.h>
 
 #include "frontend/compile.h"
 #include "frontend/hls_normalise.h"
@@ -17,22 +14,12 @@ namespace {
 std::unique_ptr<llvm::Module> parse_all(const CompileRequest& request, llvm::LLVMContext& context, SourceFacts& facts,
                                         Warnings& warnings) {
   std::unique_ptr<llvm::Module> module = parse(request, context, facts, warnings);
-  std::string fault;
-  context.setDiagnosticHandlerCallBack(
-      [](const llvm::DiagnosticInfo* info, void* text) {
-        llvm::raw_string_ostream stream(*static_cast<std::string*>(text));
-        llvm::DiagnosticPrinterRawOStream printer(stream);
-        info->print(printer);
-      },
-      &fault);
   for (const std::string& source : request.more_sources) {
     CompileRequest other = request;
     other.source = source;
     if (other.kernel.find('<') != std::string::npos) other.kernel.clear();
-    if (llvm::Linker::linkModules(*module, parse(other, context, facts, warnings)))
-      throw Error(ExitCode::BadSource, "compile", {source}, fault);
+    link(module, parse(other, context, facts, warnings), source);
   }
-  context.setDiagnosticHandlerCallBack(nullptr);
   return module;
 }
 

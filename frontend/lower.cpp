@@ -31,7 +31,7 @@ class Structurizer {
         kernel_(kernel),
         builder_(kernel),
         scopes_(kernel, builder_),
-        code_(kernel, builder_, scopes_, symbols, function.getDataLayout()),
+        code_(kernel, builder_, scopes_, symbols, function),
         dominators_(function),
         loops_(dominators_) {}
 

@@ -1,44 +1,16 @@
 // The part of InstructionLowering that handles memory.
-#include <llvm/Analysis/ValueTracking.h>
-
 #include <algorithm>
 #include <numeric>
 
 #include "frontend/lower_instructions.h"
 
 namespace fsim {
-namespace {
 
-bool holds_pointer(const llvm::Type* type) {
-  return type->isPointerTy() || llvm::any_of(type->subtypes(), holds_pointer);
-}
-
-}  // namespace
-
-std::vector<ArrayId> InstructionLowering::targets(const llvm::Value* pointer) {
-  if (const auto known = kernel_.constant(scalar(pointer)); known && *known != kNone)
-    return {static_cast<ArrayId>(*known)};
-  llvm::SmallVector<const llvm::Value*> objects;
-  llvm::getUnderlyingObjects(pointer, objects, nullptr, 0);
-  std::vector<ArrayId> arrays;
-  for (const llvm::Value* object : objects) {
-    if (const auto array = symbols_.array(object)) {
-      arrays.push_back(*array);
-    } else if (!llvm::isa<llvm::UndefValue, llvm::ConstantPointerNull>(object)) {
-      arrays.clear();
-      break;
-    }
-  }
-  if (arrays.empty()) refuse("fsim cannot tell which array this pointer points into");
-  std::ranges::sort(arrays);
-  arrays.erase(std::ranges::unique(arrays).begin(), arrays.end());
-  return arrays;
-}
-
-// Hardware has no addresses, only arrays: a pointer that may point into several becomes one guarded access for each.
+// A pointer that may point into several becomes one guarded access for each.
 template <typename Access>
 ValueId InstructionLowering::for_each_target(const llvm::Value* pointer, const Access& access) {
   const std::vector<ArrayId> arrays = targets(pointer);
+  check_pointer(pointer);
   if (arrays.size() == 1) return access(arrays.front());
   ValueId merged = kNone;
   Nodes* const outer = body_;
@@ -84,22 +56,20 @@ void InstructionLowering::store(const llvm::Value* pointer, std::int64_t offset,
 }
 
 Parts InstructionLowering::lower_load(const llvm::LoadInst& instruction) {
-  if (holds_pointer(instruction.getType())) {
-    refuse("fsim cannot model a pointer that is kept in memory; keep an index instead");
-    return zeros(instruction.getType());
-  }
   Parts loaded;
-  for (const Field& field : fields(instruction.getType()))
-    loaded.push_back(load(instruction.getPointerOperand(), field));
+  const std::vector<Field> layout = fields(instruction.getType());
+  for (auto field = layout.begin(); field != layout.end(); ++field) {
+    if (field->begins_pointer) {
+      std::ranges::copy(pointer_at(load(instruction.getPointerOperand(), *++field)), std::back_inserter(loaded));
+    } else {
+      loaded.push_back(load(instruction.getPointerOperand(), *field));
+    }
+  }
   return loaded;
 }
 
 void InstructionLowering::lower_store(const llvm::StoreInst& instruction) {
   llvm::Type* type = instruction.getValueOperand()->getType();
-  if (holds_pointer(type)) {
-    refuse("fsim cannot model a pointer that is kept in memory; keep an index instead");
-    return;
-  }
   // Warp-synchronous code counts on all threads reading before any writes, and on all writing before any reads again.
   const bool in_step = instruction.isVolatile() && !kernel_.is_hls() &&
                        std::ranges::any_of(targets(instruction.getPointerOperand()), [&](ArrayId array) {
@@ -108,8 +78,36 @@ void InstructionLowering::lower_store(const llvm::StoreInst& instruction) {
   if (in_step) add_cut(Node::Kind::Fence);
   const Parts values = parts(instruction.getValueOperand());
   const std::vector<Field> layout = fields(type);
-  for (int i = 0; i < count_of(values); ++i) store(instruction.getPointerOperand(), layout[i].offset, values[i]);
+  for (int i = 0; i < count_of(values); ++i) {
+    const bool is_pointer = layout[i].begins_pointer;
+    if (is_pointer && kernel_.is_hls())
+      refuse("fsim cannot model a pointer that is kept in memory; keep an index instead");
+    store(instruction.getPointerOperand(), layout[i].offset,
+          is_pointer ? address({values[i], values[i + 1]}) : values[i]);
+    if (is_pointer) ++i;
+  }
   if (in_step) add_cut(Node::Kind::Fence);
+}
+
+ValueId InstructionLowering::update(const llvm::Value* pointer, Type type,
+                                    const std::function<ValueId(ValueId)>& updated) {
+  const ValueId offset = parts(pointer)[1];
+  const ValueId result = for_each_target(pointer, [&](ArrayId array) {
+    const ValueId old = access(array, type, {offset}, true);
+    access(array, type, {offset, updated(old)}, true);
+    return old;
+  });
+  return result == kNone ? builder_.constant(type, 0) : result;
+}
+
+Parts InstructionLowering::lower_compare_exchange(const llvm::AtomicCmpXchgInst& instruction) {
+  const ValueId expected = scalar(instruction.getCompareOperand());
+  const ValueId wanted = scalar(instruction.getNewValOperand());
+  const Type type = kernel_.ops[wanted].type;
+  const ValueId old = update(instruction.getPointerOperand(), type, [&](ValueId found) {
+    return emit(Opcode::Select, type, {emit(Opcode::Eq, kBool, {found, expected}), wanted, found});
+  });
+  return {old, emit(Opcode::Eq, kBool, {old, expected})};
 }
 
 ValueId InstructionLowering::lower_atomic(const llvm::AtomicRMWInst& instruction) {
@@ -120,20 +118,13 @@ ValueId InstructionLowering::lower_atomic(const llvm::AtomicRMWInst& instruction
   const Update::BinOp kind = instruction.getOperation();
   const ValueId operand = scalar(instruction.getValOperand());
   const Type type = kernel_.ops[operand].type;
-  const auto updated = [&](ValueId old) {
+  return update(instruction.getPointerOperand(), type, [&](ValueId old) {
     if (arithmetic.contains(kind)) return emit(arithmetic.at(kind), type, {old, operand});
     if (kind == Update::Min || kind == Update::Max) return choose(Opcode::SLt, old, operand, kind == Update::Min);
     if (kind == Update::UMin || kind == Update::UMax) return choose(Opcode::ULt, old, operand, kind == Update::UMin);
     if (kind != Update::Xchg) refuse("fsim cannot model this atomic operation");
     return operand;
-  };
-  const ValueId offset = parts(instruction.getPointerOperand())[1];
-  const ValueId result = for_each_target(instruction.getPointerOperand(), [&](ArrayId array) {
-    const ValueId old = access(array, type, {offset}, true);
-    access(array, type, {offset, updated(old)}, true);
-    return old;
   });
-  return result == kNone ? operand : result;
 }
 
 // A copy or a fill of a constant length, in words that suit its alignment and the array.
@@ -143,8 +134,9 @@ void InstructionLowering::lower_block_move(const llvm::MemIntrinsic& call) {
   if (length == nullptr) refuse("fsim cannot model a memmove whose length is not a constant");
   if (length == nullptr || arrays.empty()) return;
   const Element& element = kernel_.arrays[arrays.front()].element;
-  const int natural =
-      element.fields.empty() ? std::gcd(element.bytes, element.bytes == 8 ? 8 : 4) : element.fields[0].bytes;
+  int natural = element.fields.empty() ? std::gcd(element.bytes, element.bytes == 8 ? 8 : 4) : element.fields[0].bytes;
+  // Memory that is declared as bytes holds whatever the copy is aligned for.
+  if (element.bytes == 1 && !kernel_.is_hls()) natural = std::min<int>(call.getDestAlign().valueOrOne().value(), 4);
   const std::int64_t bytes = length->getSExtValue();
   const Type word{static_cast<int>(std::gcd<std::int64_t>(bytes, std::gcd(natural, 8))) * 8};
   Parts values;

@@ -1,5 +1,7 @@
 // The part of InstructionLowering that handles the calls left after inlining: intrinsics, maths, markers and streams.
 #include <fmt/format.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 
 #include "frontend/lower_instructions.h"
@@ -66,6 +68,44 @@ void InstructionLowering::lower_marker(const llvm::CallInst& call, llvm::StringR
   markers.push_back(std::move(marker));
 }
 
+// `complaint` completes "thread 3 of block (0, 0, 0) ...".
+void InstructionLowering::check(ValueId condition, std::string complaint) {
+  builder_.add(*body_, {.code = Opcode::Assert,
+                        .type = kInt32,
+                        .operands = {condition},
+                        .name = std::move(complaint),
+                        .position = position_});
+}
+
+// The calls of fsim's own CUDA headers.
+std::optional<Parts> InstructionLowering::lower_device_call(const llvm::CallInst& call, llvm::StringRef name) {
+  if (name == "__fsim_fail" || name == "llvm.trap") {
+    llvm::StringRef text;
+    const bool known = call.arg_size() > 0 && llvm::getConstantStringInfo(call.getArgOperand(0), text);
+    check(builder_.constant(kBool, 0), known ? fmt::format("fails the assertion '{}'", text.str()) : "traps");
+    return Parts{};
+  }
+  if (name == kTextureWord || name == kTextureData || name.starts_with(kTextureReference)) {
+    if (!symbols_.in_program()) {
+      refuse(
+          "a texture needs the host code that binds it; run the whole program, with no launch or args in the config");
+      return zeros(call.getType());
+    }
+    if (name != kTextureWord) return Parts{builder_.leaf(Opcode::Parameter, kInt64, symbols_.texture_handle(&call))};
+    const auto word = static_cast<int>(kernel_.ops[scalar(call.getArgOperand(1))].literal);
+    return Parts{
+        hidden_parameter({Origin::Kind::Texture, symbols_.texture_handle(call.getArgOperand(0)), word}, kInt32)};
+  }
+  const bool up = name.starts_with("llvm.nvvm.atomic.load.inc");
+  if (!up && !name.starts_with("llvm.nvvm.atomic.load.dec")) return std::nullopt;
+  const ValueId bound = scalar(call.getArgOperand(1));
+  return Parts{update(call.getArgOperand(0), kInt32, [&](ValueId old) {
+    const ValueId next = emit(Opcode::Add, kInt32, {old, builder_.constant(kInt32, up ? 1 : -1)});
+    const ValueId within = emit(Opcode::ULt, kBool, {up ? old : next, bound});
+    return emit(Opcode::Select, kInt32, {within, next, up ? builder_.constant(kInt32, 0) : bound});
+  })};
+}
+
 // The calls of fsim's own HLS headers, and the markers of calls and pragmas.
 Parts InstructionLowering::lower_hls_call(const llvm::CallInst& call, llvm::StringRef name) {
   static const std::map<llvm::StringRef, Opcode> operations = {
@@ -109,6 +149,9 @@ Parts InstructionLowering::lower_hls_call(const llvm::CallInst& call, llvm::Stri
 Parts InstructionLowering::lower_call(const llvm::CallInst& call) {
   const llvm::Function* callee = call.getCalledFunction();
   if (callee == nullptr) {
+    // An empty statement only keeps the compiler from moving accesses.
+    const auto* assembly = llvm::dyn_cast<llvm::InlineAsm>(call.getCalledOperand());
+    if (assembly != nullptr && assembly->getAsmString().empty() && call.getType()->isVoidTy()) return {};
     refuse(call.isInlineAsm() ? kernel_.is_hls() ? "fsim cannot model inline assembly" : "fsim cannot model inline PTX"
                               : "fsim cannot model a call through a pointer");
     return zeros(call.getType());
@@ -140,6 +183,7 @@ Parts InstructionLowering::lower_call(const llvm::CallInst& call) {
     return {choose(Opcode::SLt, value, emit(Opcode::Sub, type, {builder_.constant(type, 0), value}), false)};
   }
   if (name.consume_front("__fsim_hls_")) return lower_hls_call(call, name);
+  if (auto result = kernel_.is_hls() ? std::nullopt : lower_device_call(call, name)) return *result;
   if (const auto* move = llvm::dyn_cast<llvm::MemIntrinsic>(&call)) {
     lower_block_move(*move);
   } else if (intrinsic == llvm::Intrinsic::nvvm_barrier0) {
@@ -151,13 +195,13 @@ Parts InstructionLowering::lower_call(const llvm::CallInst& call) {
   } else if (!callee->isDeclaration()) {
     refuse(fmt::format("'{}' is recursive, which hardware cannot be", source_name(name)));
   } else if (!callee->isIntrinsic() || !llvm::cast<llvm::IntrinsicInst>(call).isAssumeLikeIntrinsic()) {
-    std::string shown = source_name(name);
-    if (shown == "vprintf") shown = "printf";
-    if (shown == "__assert_fail") shown = "assert";
-    const char* hint = shown == "assert" ? "; add -DNDEBUG" : kernel_.is_hls() ? ", which no source defines" : "";
-    refuse(intrinsic == llvm::Intrinsic::stacksave || intrinsic == llvm::Intrinsic::stackrestore
-               ? "fsim cannot model an array whose size is not a constant"
-               : fmt::format("fsim cannot model a call of '{}'{}", shown, hint));
+    const bool sized_at_run_time =
+        intrinsic == llvm::Intrinsic::stacksave || intrinsic == llvm::Intrinsic::stackrestore;
+    refuse(sized_at_run_time ? "fsim cannot model an array whose size is not a constant"
+           : callee->hasFnAttribute(kRefusal)
+               ? "fsim cannot model " + callee->getFnAttribute(kRefusal).getValueAsString().str()
+               : fmt::format("fsim cannot model a call of '{}'{}", source_name(name),
+                             callee->isIntrinsic() ? "" : ", which no source defines"));
   }
   return zeros(call.getType());
 }

@@ -31,7 +31,8 @@ void InstructionLowering::refuse(const std::string& text) {
 
 std::vector<InstructionLowering::Field> InstructionLowering::fields(llvm::Type* type) {
   if (type->isVoidTy()) return {};
-  if (type->isPointerTy()) return {{kInt32}, {kInt64}};
+  if (type->isPointerTy()) return {{kInt32, 0, true}, {kInt64}};
+  if (type->isHalfTy() && !kernel_.is_hls()) return {{{16, true}}};
   if (type->isFloatTy() || type->isDoubleTy()) return {{{type->isFloatTy() ? 32 : 64, true}}};
   if (type->isIntegerTy() && (type->getIntegerBitWidth() <= 64 || kernel_.is_hls()))
     return {{{static_cast<int>(type->getIntegerBitWidth())}}};
@@ -39,7 +40,7 @@ std::vector<InstructionLowering::Field> InstructionLowering::fields(llvm::Type* 
     return fields(llvm::ArrayType::get(vector->getElementType(), vector->getNumElements()));
   if (!type->isAggregateType()) {
     refuse(fmt::format("fsim cannot model this type: only integers{}, float and double",
-                       kernel_.is_hls() ? "" : " up to 64 bits"));
+                       kernel_.is_hls() ? "" : " up to 64 bits, half"));
     return {{kInt64}};
   }
   auto* structure = llvm::dyn_cast<llvm::StructType>(type);
@@ -49,7 +50,7 @@ std::vector<InstructionLowering::Field> InstructionLowering::fields(llvm::Type* 
     const std::uint64_t offset = structure != nullptr ? layout_.getStructLayout(structure)->getElementOffset(i)
                                                       : layout_.getTypeAllocSize(member) * i;
     for (const Field& field : fields(member))
-      all.push_back({field.type, field.offset + static_cast<std::int64_t>(offset)});
+      all.push_back({field.type, field.offset + static_cast<std::int64_t>(offset), field.begins_pointer});
   }
   return all;
 }
@@ -74,12 +75,6 @@ ValueId InstructionLowering::resize(ValueId value, Type type, Opcode extend) {
 
 ValueId InstructionLowering::offset_by(ValueId offset, std::int64_t bytes) {
   return emit(Opcode::Add, kInt64, {offset, builder_.constant(kInt64, bytes)});
-}
-
-// A number for a pointer, such that pointers compare and subtract rightly and the null pointer is 0.
-ValueId InstructionLowering::address(const Parts& pointer) {
-  const ValueId array = offset_by(resize(pointer[0], kInt64, Opcode::SExt), 1);
-  return emit(Opcode::Add, kInt64, {emit(Opcode::Shl, kInt64, {array, builder_.constant(kInt64, 40)}), pointer[1]});
 }
 
 // One that a literal cannot hold is put together from pieces, where it is used.
@@ -147,8 +142,10 @@ void InstructionLowering::lower(llvm::Instruction& instruction, Nodes& body) {
     bind(instruction, lower_load(*read));
   } else if (const auto* write = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
     lower_store(*write);
-  } else if (const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction)) {
-    bind(instruction, {lower_atomic(*update)});
+  } else if (const auto* atomic = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction)) {
+    bind(instruction, {lower_atomic(*atomic)});
+  } else if (const auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction)) {
+    bind(instruction, lower_compare_exchange(*exchange));
   } else if (const auto* extract = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction)) {
     bind(instruction, lower_member(instruction, extract->getIndices()));
   } else if (const auto* insert = llvm::dyn_cast<llvm::InsertValueInst>(&instruction)) {
@@ -212,7 +209,7 @@ Parts InstructionLowering::lower_operator(const llvm::Operator& op) {
       }
       return chosen;
     }
-    case Instruction::IntToPtr: refuse("fsim cannot model a pointer that is made from an integer"); break;
+    case Instruction::IntToPtr: return pointer_at(resize(scalar(op.getOperand(0)), kInt64, Opcode::ZExt));
     default: refuse(fmt::format("fsim cannot model the operation '{}'", Instruction::getOpcodeName(op.getOpcode())));
   }
   return zeros(op.getType());

@@ -6,6 +6,7 @@
 #include <llvm/IR/Operator.h>
 
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "frontend/loop_scopes.h"
@@ -29,8 +30,13 @@ struct Marker {
 class InstructionLowering {
  public:
   InstructionLowering(Kernel& kernel, KernelBuilder& builder, LoopScopes& scopes, Symbols& symbols,
-                      const llvm::DataLayout& layout)
-      : kernel_(kernel), builder_(builder), scopes_(scopes), symbols_(symbols), layout_(layout) {}
+                      const llvm::Function& function)
+      : kernel_(kernel),
+        builder_(builder),
+        scopes_(scopes),
+        symbols_(symbols),
+        function_(function),
+        layout_(function.getDataLayout()) {}
 
   void lower(llvm::Instruction& instruction, Nodes& body);
   Parts parts(const llvm::Value* value);
@@ -45,6 +51,7 @@ class InstructionLowering {
   struct Field {
     Type type;
     std::int64_t offset = 0;
+    bool begins_pointer = false;  // in memory, this and the next are one address
   };
 
   void refuse(const std::string& text);
@@ -54,7 +61,6 @@ class InstructionLowering {
   ValueId emit(Opcode code, Type type, std::vector<ValueId> operands, std::int64_t literal = 0);
   ValueId resize(ValueId value, Type type, Opcode extend);
   ValueId offset_by(ValueId offset, std::int64_t bytes);
-  ValueId address(const Parts& pointer);
   ValueId integer_constant(Type type, const llvm::APInt& value);
 
   Parts lower_operator(const llvm::Operator& op);
@@ -63,7 +69,13 @@ class InstructionLowering {
   Parts lower_vector(const llvm::Instruction& instruction);
   ValueId lower_comparison(const llvm::ICmpInst& comparison);
 
+  ValueId address(const Parts& pointer);
+  Parts pointer_at(ValueId number);
   std::vector<ArrayId> targets(const llvm::Value* pointer);
+  const std::vector<ArrayId>& indirect_targets();
+  void check_pointer(const llvm::Value* pointer);
+  ValueId hidden_parameter(const Origin& origin, Type type);
+
   template <typename Access>
   ValueId for_each_target(const llvm::Value* pointer, const Access& access);
   ValueId access(ArrayId array, Type type, std::vector<ValueId> operands, bool atomic);
@@ -71,10 +83,15 @@ class InstructionLowering {
   void store(const llvm::Value* pointer, std::int64_t offset, ValueId value);
   Parts lower_load(const llvm::LoadInst& instruction);
   void lower_store(const llvm::StoreInst& instruction);
+  // Returns the old value.
+  ValueId update(const llvm::Value* pointer, Type type, const std::function<ValueId(ValueId)>& updated);
+  Parts lower_compare_exchange(const llvm::AtomicCmpXchgInst& instruction);
   ValueId lower_atomic(const llvm::AtomicRMWInst& instruction);
   void lower_block_move(const llvm::MemIntrinsic& call);
 
   Parts lower_call(const llvm::CallInst& call);
+  std::optional<Parts> lower_device_call(const llvm::CallInst& call, llvm::StringRef name);
+  void check(ValueId condition, std::string complaint);
   void lower_marker(const llvm::CallInst& call, llvm::StringRef name);
   Parts lower_hls_call(const llvm::CallInst& call, llvm::StringRef name);
   ValueId choose(Opcode less, ValueId first, ValueId second, bool least);
@@ -84,7 +101,9 @@ class InstructionLowering {
   KernelBuilder& builder_;
   LoopScopes& scopes_;
   Symbols& symbols_;
+  const llvm::Function& function_;
   const llvm::DataLayout& layout_;
+  std::optional<std::vector<ArrayId>> indirect_;
   std::map<const llvm::Value*, Parts> values_;
   Nodes* body_ = nullptr;
   Position position_;

@@ -10,6 +10,7 @@
 
 #include <set>
 
+#include "frontend/device_calls.h"
 #include "frontend/passes.h"
 #include "frontend/symbols.h"
 
@@ -129,9 +130,11 @@ void normalise(llvm::Function& kernel, const Fcuda& fcuda) {
   }
   kernel.setLinkage(llvm::GlobalValue::ExternalLinkage);
   run_passes(module, "always-inline", nullptr);
+  expand_printf(kernel);
   if (fcuda.rank > 0) make_block_arrays(kernel, fcuda);
   run_passes(module, "function(lower-expect,sroa,instsimplify,simplifycfg,sroa,early-cse<memssa>)", nullptr);
   expand_long_copies(kernel);
+  expand_indirect_textures(kernel);
   run_passes(module, "function(simplifycfg,instsimplify,early-cse<memssa>,lower-switch,fix-irreducible,adce)", nullptr);
 }
 

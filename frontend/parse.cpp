@@ -9,6 +9,7 @@
 #include <llvm/Support/SHA256.h>
 
 #include "frontend/hls_reader.h"
+#include "frontend/refusal_reader.h"
 #include "frontend/source_reader.h"
 #include "model/text.h"
 
@@ -34,56 +35,67 @@ std::string sha256(llvm::StringRef bytes) {
   return llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(bytes)), /*LowerCase=*/true);
 }
 
-class ErrorCollector : public clang::DiagnosticConsumer {
- public:
-  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& info) override {
-    DiagnosticConsumer::HandleDiagnostic(level, info);
-    if (level < clang::DiagnosticsEngine::Error) return;
-    llvm::SmallString<128> text;
-    info.FormatDiagnostic(text);
-    const bool located = info.hasSourceManager() && info.getLocation().isValid();
-    errors.push_back({"compile", Severity::Error,
-                      located ? location_of(info.getSourceManager(), info.getLocation()) : Location{},
-                      text.str().str()});
-  }
-
-  std::vector<Diagnostic> errors;
-};
-
 class ParseAction : public clang::EmitLLVMOnlyAction {
  public:
-  ParseAction(llvm::LLVMContext& context, const CompileRequest& request, SourceFacts& facts, Warnings& warnings)
-      : EmitLLVMOnlyAction(&context), request_(request), facts_(facts), warnings_(warnings) {}
+  ParseAction(llvm::LLVMContext& context, const CompileRequest& request, Side side, SourceFacts& facts,
+              Warnings& warnings, ErrorCollector& collector)
+      : EmitLLVMOnlyAction(&context),
+        request_(request),
+        side_(side),
+        facts_(facts),
+        warnings_(warnings),
+        collector_(collector) {}
 
   std::optional<Error> fault;
 
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef file) override {
+    if (request_.language == Language::Cuda)
+      compiler.getPreprocessor().addPPCallbacks(collector_.watch_includes(compiler.getSourceManager()));
     // The reader goes first: code generation frees the syntax tree.
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(request_.language == Language::Hls
                             ? make_hls_reader(compiler, request_.kernel, facts_, warnings_, fault)
-                            : make_source_reader(compiler, facts_, warnings_, fault));
+                            : make_source_reader(compiler, side_, facts_, warnings_, fault));
     consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
 
  private:
   const CompileRequest& request_;
+  Side side_;
   SourceFacts& facts_;
   Warnings& warnings_;
+  ErrorCollector& collector_;
 };
 
 bool is_c(const CompileRequest& request) { return request.source.ends_with(".c"); }
 
-std::string language_options(const CompileRequest& request) {
-  // --cuda-path keeps Clang from finding an installed toolkit, which would change the code that it makes.
-  if (request.language == Language::Cuda) {
-    return "-x cuda --cuda-device-only -nocudainc -nocudalib --cuda-path=/nonexistent --cuda-gpu-arch=sm_70 "
-           "--cuda-feature=+ptx80 -include fsim_cuda.h -std=" +
-           request.standard;
+std::string cuda_options(const CompileRequest& request, Side side) {
+  // As nvcc's host compiler has them, standards come with GNU's extensions.
+  const bool c_standard = request.standard.find("++") == std::string::npos;
+  std::string standard = c_standard == is_c(request) ? request.standard : is_c(request) ? "c11" : "c++17";
+  if (standard.starts_with("c")) standard.replace(0, 1, "gnu");
+  std::string options = "-Wno-everything -fno-strict-return -U_FORTIFY_SOURCE -std=" + standard;
+  if (side == Side::Host) {
+    options +=
+        " -fPIC -fno-stack-protector -fno-delete-null-pointer-checks -ftrivial-auto-var-init=zero "
+        "-Xclang -debug-info-kind=line-tables-only";
   }
+  if (!is_cuda_source(request.source)) return options + (is_c(request) ? " -x c -fcommon -fgnu89-inline" : " -x c++");
+  // --cuda-path keeps Clang from finding an installed toolkit, which would change the code that it makes. Only with a
+  // GPU binary, even an empty one, does it say which kernel each stub launches.
+  return options +
+         " -x cuda -nocudainc -nocudalib --cuda-path=/nonexistent --cuda-gpu-arch=sm_70 -Xclang "
+         "-target-sdk-version=12.0 "
+         "-include fsim_cuda.h " +
+         (side == Side::Host ? "--cuda-host-only -Xclang -fcuda-include-gpubinary -Xclang /dev/null"
+                             : "--cuda-device-only --cuda-feature=+ptx80");
+}
+
+std::string language_options(const CompileRequest& request, Side side) {
+  if (request.language == Language::Cuda) return cuda_options(request, side);
   const bool c_standard = request.standard.find("++") == std::string::npos;
   const std::string dialect = is_c(request)
                                   ? "-x c -Wno-implicit-function-declaration -Wno-implicit-int -Wno-int-conversion "
@@ -96,17 +108,17 @@ std::string language_options(const CompileRequest& request) {
          "-fno-stack-protector";
 }
 
-std::vector<std::string> command_line(const CompileRequest& request, bool fcuda) {
+std::vector<std::string> command_line(const CompileRequest& request, Side side, bool fcuda) {
   // -O2 without passes gives IR that is free of `optnone` and of "do not unroll" tags that the user never wrote.
-  std::vector<std::string> words =
-      split("clang++ " + language_options(request) +
-                " -fsyntax-only -O2 -Xclang -disable-llvm-passes -Xclang -disable-lifetime-markers "
-                "-Xclang -debug-info-kind=standalone -Xclang -dwarf-version=5 -fdebug-compilation-dir=. "
-                "-fno-discard-value-names "
-                "-fmerge-all-constants -fno-finite-loops -fwrapv -fno-strict-aliasing -ffp-contract=off "
-                "-fno-caret-diagnostics "
-                "-w -Wno-register -Wno-c++11-narrowing -ferror-limit=10",
-            ' ');
+  std::vector<std::string> words = split(
+      "clang++ -fsyntax-only -O2 -Xclang -disable-llvm-passes -Xclang -disable-lifetime-markers "
+      "-Xclang -debug-info-kind=standalone -Xclang -dwarf-version=5 -fdebug-compilation-dir=. "
+      "-fno-discard-value-names "
+      "-fmerge-all-constants -fno-finite-loops -fwrapv -fno-strict-aliasing -ffp-contract=off "
+      "-fno-caret-diagnostics "
+      "-w -Wno-register -Wno-c++11-narrowing -ferror-limit=500 " +
+          language_options(request, side),
+      ' ');
   const std::filesystem::path headers = request.language == Language::Hls ? request.headers / "hls" : request.headers;
   words.insert(words.end(), {"-resource-dir", FSIM_CLANG_RESOURCE_DIR, "-isystem", headers.string()});
   for (const std::string& folder : request.include_dirs) words.push_back("-I" + folder);
@@ -148,7 +160,7 @@ std::string normal_file_name(llvm::StringRef name) {
 }
 
 std::unique_ptr<llvm::Module> parse(const CompileRequest& request, llvm::LLVMContext& context, SourceFacts& facts,
-                                    Warnings& warnings) {
+                                    Warnings& warnings, Side side) {
   const auto file = llvm::MemoryBuffer::getFile(request.source);
   if (!file) throw Error(ExitCode::BadConfig, "cannot-read", {request.source}, file.getError().message());
   std::string text = (*file)->getBuffer().str();
@@ -158,17 +170,18 @@ std::unique_ptr<llvm::Module> parse(const CompileRequest& request, llvm::LLVMCon
                         request.language == Language::Cuda ? "__device__" : "", kRequestedKernel, request.kernel);
   }
 
-  const std::vector<std::string> words = command_line(request, llvm::StringRef(text).contains_insensitive("fcuda"));
+  const std::vector<std::string> words =
+      command_line(request, side, llvm::StringRef(text).contains_insensitive("fcuda"));
   std::vector<const char*> arguments;
   arguments.reserve(words.size());
   for (const std::string& word : words) arguments.push_back(word.c_str());
-  ErrorCollector collector;
+  ErrorCollector collector(request.language == Language::Cuda);
   const auto options = llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>();
   std::shared_ptr<clang::CompilerInvocation> invocation = clang::createInvocation(
       arguments, {.Diags = clang::CompilerInstance::createDiagnostics(options.get(), &collector, false)});
-  if (!invocation || !collector.errors.empty()) report(collector.errors, request);
+  if (!invocation || collector.has_errors()) report(collector.errors(), request);
   invocation->getFrontendOpts().DisableFree = false;
-  invocation->getFrontendOpts().SkipFunctionBodies = true;
+  invocation->getFrontendOpts().SkipFunctionBodies = side != Side::Host;
   invocation->getPreprocessorOpts().addRemappedFile(
       request.source, llvm::MemoryBuffer::getMemBufferCopy(text, request.source).release());
 
@@ -178,11 +191,11 @@ std::unique_ptr<llvm::Module> parse(const CompileRequest& request, llvm::LLVMCon
   clang::CompilerInstance compiler;
   compiler.setInvocation(std::move(invocation));
   compiler.createDiagnostics(&collector, false);
-  ParseAction action(context, request, facts, warnings);
+  ParseAction action(context, request, side, facts, warnings, collector);
   compiler.ExecuteAction(action);
   if (action.fault) throw Error(*action.fault);
   std::unique_ptr<llvm::Module> module = action.takeModule();
-  if (!module || !collector.errors.empty()) report(collector.errors, request);
+  if (!module || collector.has_errors()) report(collector.errors(), request);
   hash_headers(compiler.getSourceManager(), facts);
   return module;
 }

@@ -5,7 +5,8 @@
 
 namespace fsim {
 
-Recorder::Recorder(const Kernel& kernel, Profile& profile, double blocks, double budget_bytes)
+Recorder::Recorder(const Kernel& kernel, Profile& profile, const std::vector<Buffer>& buffers, double blocks,
+                   double budget_bytes)
     : profile_(profile),
       blocks_(blocks),
       budget_bytes_(budget_bytes),
@@ -14,7 +15,9 @@ Recorder::Recorder(const Kernel& kernel, Profile& profile, double blocks, double
       pattern_(mask_.size()) {
   profile.origins.resize(kernel.sites);
   for (const Op& op : kernel.ops) {
-    if (op.site != kNone) sites_[op.site].global = kernel.arrays[op.array].space == Space::Global;
+    if (op.site == kNone) continue;
+    sites_[op.site].global = kernel.arrays[op.array].space == Space::Global;
+    sites_[op.site].before = buffers[op.array].before;
   }
 }
 
@@ -29,7 +32,7 @@ void Recorder::end_block() {
   ++profile_.records[record_].blocks;
   profile_.record_of.push(record_);
   for (int site = 0; site < count_of(sites_); ++site) {
-    if (sites_[site].global) profile_.origins[site].push(sites_[site].origin);
+    if (sites_[site].global) profile_.origins[site].push(sites_[site].origin + sites_[site].before);
     sites_[site].record.outcomes.clear();
     sites_[site].record.bases.clear();
   }

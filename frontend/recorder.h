@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "frontend/executable.h"
 #include "model/profile.h"
 
 namespace fsim {
@@ -14,7 +15,8 @@ namespace fsim {
 class Recorder {
  public:
   // Past `budget_bytes`, spread evenly over the `blocks`, it keeps only a sample of them.
-  Recorder(const Kernel& kernel, Profile& profile, double blocks, double budget_bytes);
+  Recorder(const Kernel& kernel, Profile& profile, const std::vector<Buffer>& buffers, double blocks,
+           double budget_bytes);
 
   void begin_block();
   void end_block();
@@ -42,6 +44,7 @@ class Recorder {
   struct Site {
     SiteRecord record;
     bool global = false;
+    std::int64_t before = 0;  // as in its Buffer
     std::int64_t origin = 0;
     int last = kNone;  // the mask or the pattern that it had last
     Dim3 strides{};

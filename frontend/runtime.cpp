@@ -1,19 +1,24 @@
 #include "frontend/runtime.h"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
 
+#include "frontend/origins.h"
+#include "frontend/print_log.h"
+
 namespace fsim {
 
-Runtime::Runtime(const Kernel& kernel, Frame& frame, int depths, std::int64_t threads, Recorder& recorder,
-                 const Limits& limits, Warnings& warnings)
+Runtime::Runtime(const Kernel& kernel, Frame& frame, DeviceMemory* heap, int depths, std::int64_t threads,
+                 Recorder& recorder, const Execution& execution, Warnings& warnings)
     : kernel_(kernel),
       frame_(frame),
+      heap_(heap),
       threads_(threads),
       recorder_(recorder),
-      limits_(limits),
+      execution_(execution),
       warnings_(warnings),
       masks_(depths),
       missed_(threads),
@@ -22,16 +27,51 @@ Runtime::Runtime(const Kernel& kernel, Frame& frame, int depths, std::int64_t th
   masks_[0].end = threads;
   frame.runtime = this;
   frame.masks = masks_.data();
+  if (execution.options.check_races) races_.emplace(kernel, warnings);
+  for (ArrayId array = 0; array < count_of(kernel.arrays); ++array) {
+    if (kernel.arrays[array].role == Array::Role::Log) log_ = array;
+  }
 }
 
 void Runtime::begin_block() {
   if (any_missed_) std::ranges::fill(missed_, nullptr);
   any_missed_ = false;
+  if (races_) races_->begin_block(frame_.block_index);
   recorder_.begin_block();
 }
 
+std::string Runtime::text_at(std::int64_t address) const {
+  Buffer buffer;
+  if (const std::int64_t array = (address >> kAddressBits) - 1; array >= 0 && array < count_of(kernel_.arrays)) {
+    buffer = frame_.buffers[array];
+    buffer.before = address - tagged_address(static_cast<int>(array));
+    // Each thread has its own, and it may have changed since.
+    if (kernel_.arrays[array].space == Space::Private) return "(a thread's own text)";
+  } else if (const DeviceMemory::Allocation* found = heap_ == nullptr ? nullptr : heap_->near(address)) {
+    buffer = {at_address(found->start), found->bytes, address - found->start};
+  }
+  if (buffer.before < 0 || buffer.before >= buffer.bytes) return "(null)";
+  const char* text = reinterpret_cast<const char*>(buffer.start + buffer.before);
+  return {text, strnlen(text, buffer.bytes - buffer.before)};
+}
+
+void Runtime::print() {
+  const Printed printed = drain_log({reinterpret_cast<std::int64_t*>(frame_.buffers[log_].start), kPrintLogWords},
+                                    [this](std::int64_t address) { return text_at(address); });
+  for (std::string_view rest = printed.text; !rest.empty();) {
+    const ssize_t written = write(execution_.options.output, rest.data(), rest.size());
+    if (written <= 0) break;
+    rest.remove_prefix(written);
+  }
+  if (!printed.overflowed) return;
+  warnings_.add(
+      "printf-overflow", kernel_.locate(kernel_.position),
+      fmt::format("a block prints more than its {} MB of log can hold; the rest is lost", kPrintLogWords >> 17));
+}
+
 void Runtime::end_block() {
-  if (frame_.stop == 0) {
+  if (log_ != kNone) print();
+  if (execution_.stop == 0) {
     recorder_.end_block();
     return;
   }
@@ -39,17 +79,18 @@ void Runtime::end_block() {
   const bool in_loop = longest_loop_ != kNone;
   const Location where = kernel_.locate(in_loop ? kernel_.loops[longest_loop_].position : kernel_.position);
   if (out_of_memory_)
-    throw limits_.memory_error(where, in_loop ? "the record of this loop" : "the record of this launch");
-  throw limits_.time_error(
+    throw execution_.limits.memory_error(where, in_loop ? "the record of this loop" : "the record of this launch");
+  throw execution_.limits.time_error(
       where, in_loop ? fmt::format("in {}, at trip {} of this loop", who(kNone), longest_trips_) : "in " + who(kNone));
 }
 
 void Runtime::count_entry() {
-  constexpr std::uint64_t kEntriesBetweenChecks = 1U << 14U;
+  constexpr std::int64_t kEntriesBetweenChecks = 1 << 14;
   // A growing vector briefly takes three times its size.
-  if (++entries_ % kEntriesBetweenChecks == 0 && recorder_.bytes() > limits_.memory_bytes() / 3) {
+  if (++entries_ % kEntriesBetweenChecks != 0) return;
+  if ((3 * recorder_.bytes()) + (races_ ? races_->bytes() : 0) > execution_.limits.memory_bytes()) {
     out_of_memory_ = true;
-    frame_.stop = 1;
+    execution_.stop = 1;
   }
 }
 
@@ -62,7 +103,10 @@ void Runtime::find_span(MaskLevel& level) const {
 
 void Runtime::select(std::int64_t site, const MaskLevel& from, const std::uint8_t* taken, MaskLevel& into) {
   const std::int64_t threads = threads_;
-  for (std::int64_t thread = 0; thread < threads; ++thread) into.active[thread] = from.active[thread] & taken[thread];
+  std::uint16_t takers = 0;
+  for (std::int64_t thread = 0; thread < threads; ++thread)
+    takers += into.active[thread] = from.active[thread] & taken[thread];
+  branch_takers_ += takers;
   find_span(into);
   if (into.end == 0) {
     recorder_.outcome(static_cast<SiteId>(site), SiteRecord::kNoThread);
@@ -112,6 +156,7 @@ void Runtime::varying_access(Runtime* self, std::int64_t site, std::int64_t dept
 
 // A thread that misses a barrier counts as having returned. That is wrong if it turns up at a later one.
 void Runtime::barrier(Runtime* self, std::int64_t depth, const Position* position) {
+  if (self->races_) self->races_->barrier();
   if (depth == 0 && !self->any_missed_) return;
   for (std::int64_t thread = 0; thread < self->threads_; ++thread) {
     const Position*& missed = self->missed_[thread];
@@ -135,21 +180,52 @@ void Runtime::copy(Runtime* self, std::int64_t op, std::int64_t offset, std::int
   const bool writes = burst.writes_array();
   const ArrayId to = writes ? burst.array : burst.on_chip;
   const ArrayId from = writes ? burst.on_chip : burst.array;
-  std::int64_t to_offset = writes ? offset : on_chip_offset;
-  std::int64_t from_offset = writes ? on_chip_offset : offset;
+  std::int64_t to_offset = (writes ? offset : on_chip_offset) + frame.buffers[to].before;
+  std::int64_t from_offset = (writes ? on_chip_offset : offset) + frame.buffers[from].before;
   const int size = burst.type.bytes();
   for (std::int64_t i = 0; i < elements; ++i, to_offset += size, from_offset += size) {
-    if (to_offset < 0 || to_offset > frame.bytes[to] - size) {
-      self->out_of_bounds(static_cast<ValueId>(op), to, true, to_offset, kNone);
+    if (to_offset < 0 || to_offset > frame.buffers[to].bytes - size) {
+      self->out_of_bounds(static_cast<ValueId>(op), to, true, to_offset - frame.buffers[to].before, kNone);
       return;
     }
-    if (from_offset < 0 || from_offset > frame.bytes[from] - size) {
-      self->out_of_bounds(static_cast<ValueId>(op), from, false, from_offset, kNone);
-      std::memset(frame.memory[to] + to_offset, 0, size);
+    if (from_offset < 0 || from_offset > frame.buffers[from].bytes - size) {
+      self->out_of_bounds(static_cast<ValueId>(op), from, false, from_offset - frame.buffers[from].before, kNone);
+      std::memset(frame.buffers[to].start + to_offset, 0, size);
     } else {
-      std::memcpy(frame.memory[to] + to_offset, frame.memory[from] + from_offset, size);
+      std::memcpy(frame.buffers[to].start + to_offset, frame.buffers[from].start + from_offset, size);
     }
   }
+}
+
+std::int64_t Runtime::in_heap(Runtime* self, std::int64_t address, std::int64_t bytes) {
+  if (self->last_reached_.holds(address, bytes)) return 1;
+  DeviceMemory::Allocation* found = self->heap_->near(address);
+  if (found == nullptr || !found->holds(address, bytes)) return 0;
+  found->used_by_kernel = true;
+  self->last_reached_ = *found;
+  return 1;
+}
+
+void Runtime::fence(Runtime* self) { self->races_->fence(); }
+
+void Runtime::watch(Runtime* self, std::int64_t op, std::int64_t offset, std::int64_t thread, std::int64_t stored) {
+  const Op& access = self->kernel_.ops[op];
+  const Buffer& buffer = self->frame_.buffers[access.array];
+  const DeviceMemory::Allocation whole{0, buffer.bytes};
+  if (self->kernel_.arrays[access.array].role == Array::Role::Heap
+          ? in_heap(self, offset, access.type.bytes()) == 0
+          : !whole.holds(buffer.before + offset, access.type.bytes()))
+    return;
+  self->races_->access(static_cast<ValueId>(op), at_address(address_of(buffer.start) + buffer.before + offset), offset,
+                       static_cast<int>(thread), stored);
+}
+
+void Runtime::spins(Runtime* self, const Position* position) {
+  self->fail("unsupported", *position,
+             fmt::format("{} waits in this loop for another thread or block to write; fsim cannot model a grid-wide "
+                         "barrier or a lock that threads of one block contend for",
+                         self->who(kNone)),
+             ExitCode::BadSource);
 }
 
 void Runtime::fault(Runtime* self, std::int64_t op, std::int64_t offset, std::int64_t thread) {
@@ -160,8 +236,13 @@ void Runtime::fault(Runtime* self, std::int64_t op, std::int64_t offset, std::in
     return;
   }
   self->warned_[op] = true;
-  self->warnings_.add("division-by-zero", self->kernel_.locate(faulty.position),
-                      fmt::format("{} divides an integer by zero; the result is taken as 0", self->who(thread)));
+  if (faulty.code == Opcode::Assert) {
+    self->fail(self->kernel_.constant(faulty.operands[0]) ? "assertion-failed" : "bad-pointer", faulty.position,
+               fmt::format("{} {}", self->who(thread), faulty.name));
+    return;
+  }
+  self->warnings_.add_once("division-by-zero", self->kernel_.locate(faulty.position), "",
+                           fmt::format("{} divides an integer by zero; the result is taken as 0", self->who(thread)));
 }
 
 void Runtime::stopped_in(Runtime* self, std::int64_t loop, std::int64_t trips) {
@@ -171,24 +252,43 @@ void Runtime::stopped_in(Runtime* self, std::int64_t loop, std::int64_t trips) {
 }
 
 void Runtime::out_of_bounds(ValueId op, ArrayId array, bool writes, std::int64_t offset, std::int64_t thread) {
-  if (error_ || (!writes && warned_[op])) return;
+  if (error_) return;
   const Array& declared = kernel_.arrays[array];
-  const bool dynamic = declared.space == Space::Shared && declared.dims.empty();
-  const std::string text =
-      fmt::format("{} {} element {} of '{}', which has {}{}", who(thread), writes ? "writes" : "reads",
-                  floor_div(offset, declared.element.bytes), declared.name,
-                  frame_.bytes[array] / declared.element.bytes, dynamic ? " (by launch.shared_bytes)" : "");
-  if (writes) {
-    fail("out-of-bounds-write", kernel_.ops[op].position, text);
-  } else {
-    warned_[op] = true;
-    warnings_.add("out-of-bounds-read", kernel_.locate(kernel_.ops[op].position), text + "; the value is taken as 0");
+  const Position& position = kernel_.ops[op].position;
+  const char* verb = writes ? "writes" : "reads";
+  Buffer buffer = frame_.buffers[array];
+  std::string subject = fmt::format("'{}'", declared.name);
+  if (declared.role == Array::Role::Heap) {
+    const DeviceMemory::Allocation* found = heap_->near(offset);
+    subject = "a pointer from memory";
+    buffer = found == nullptr ? Buffer{.fault = heap_->complaint(offset)} : Buffer{.bytes = found->bytes};
+    if (found != nullptr) offset -= found->start;
   }
+  if (buffer.fault != nullptr) {
+    fail("bad-pointer", position, fmt::format("{} {} through {}, which {}", who(thread), verb, subject, buffer.fault));
+    return;
+  }
+  if (!writes && warned_[op]) return;
+  const bool dynamic = declared.space == Space::Shared && declared.dims.empty();
+  const std::string text = fmt::format(
+      "{} {} {} {} of {}, which has {}{}", who(thread), verb,
+      declared.element.fields.empty() && declared.element.bytes == 1 ? "byte" : "element",
+      floor_div(offset, declared.element.bytes), subject, (buffer.bytes - buffer.before) / declared.element.bytes,
+      !dynamic           ? ""
+      : heap_ == nullptr ? " (by launch.shared_bytes)"
+                         : " (by the launch)");
+  if (writes) {
+    fail("out-of-bounds-write", position, text);
+    return;
+  }
+  // A later address of the heap may be no good at all.
+  warned_[op] = declared.role != Array::Role::Heap;
+  warnings_.add_once("out-of-bounds-read", kernel_.locate(position), subject, text + "; the value is taken as 0");
 }
 
-void Runtime::fail(const char* id, const Position& position, const std::string& text) {
-  if (!error_) error_ = Error(ExitCode::RunFailed, id, kernel_.locate(position), text);
-  frame_.stop = 1;
+void Runtime::fail(const char* id, const Position& position, const std::string& text, ExitCode code) {
+  if (!error_) error_ = Error(code, id, kernel_.locate(position), text);
+  execution_.stop = 1;
 }
 
 std::string Runtime::who(std::int64_t thread) const {

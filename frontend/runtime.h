@@ -2,12 +2,12 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
-#include "frontend/execute.h"
+#include "frontend/executable.h"
+#include "frontend/race_checker.h"
 #include "frontend/recorder.h"
 
 namespace fsim {
@@ -24,24 +24,24 @@ class Runtime;
 // The one argument of the compiled function.
 struct Frame {
   Runtime* runtime = nullptr;
-  MaskLevel* masks = nullptr;             // by depth; depth 0 has every thread
-  std::uint8_t* const* memory = nullptr;  // by array
-  const std::int64_t* bytes = nullptr;    // by array
+  MaskLevel* masks = nullptr;       // by depth; depth 0 has every thread
+  const Buffer* buffers = nullptr;  // by array
   const std::int64_t* scalars = nullptr;
   Dim3 block_index{};
   Dim3 grid{};
-  std::atomic<std::uint8_t> stop{0};  // read at the end of every trip of a loop
 };
 
 // The functions that compiled code calls take and return only 64-bit integers and pointers. None of them throws.
 class Runtime {
  public:
-  Runtime(const Kernel& kernel, Frame& frame, int depths, std::int64_t threads, Recorder& recorder,
-          const Limits& limits, Warnings& warnings);
+  Runtime(const Kernel& kernel, Frame& frame, DeviceMemory* heap, int depths, std::int64_t threads, Recorder& recorder,
+          const Execution& execution, Warnings& warnings);
 
   void begin_block();
   // Throws what stopped the block, if anything did.
   void end_block();
+  [[nodiscard]] std::int64_t entries() const { return entries_; }
+  [[nodiscard]] std::int64_t branch_takers() const { return branch_takers_; }
 
   static void uniform_branch(Runtime* self, std::int64_t site, std::int64_t taken);
   // Makes the mask of `depth + 1`, or for a loop a copy of that of `depth`. `taken` has a byte for each thread.
@@ -56,7 +56,14 @@ class Runtime {
   static void barrier(Runtime* self, std::int64_t depth, const Position* position);
   static void copy(Runtime* self, std::int64_t op, std::int64_t offset, std::int64_t on_chip_offset,
                    std::int64_t elements);
-  // An access out of bounds, or a division by zero. `thread` is -1 if the operation is uniform.
+  static std::int64_t in_heap(Runtime* self, std::int64_t address, std::int64_t bytes);
+  // These three are called only when races are looked for.
+  static void task_boundary(Runtime* self) { self->races_->barrier(); }
+  static void fence(Runtime* self);
+  static void watch(Runtime* self, std::int64_t op, std::int64_t offset, std::int64_t thread, std::int64_t stored);
+  // A loop that can end only when memory changes has gone round too often.
+  static void spins(Runtime* self, const Position* position);
+  // An access out of bounds, a division by zero or a failed assertion. `thread` is -1 if the operation is uniform.
   static void fault(Runtime* self, std::int64_t op, std::int64_t offset, std::int64_t thread);
   // Names a loop that was running when the block was stopped.
   static void stopped_in(Runtime* self, std::int64_t loop, std::int64_t trips);
@@ -65,16 +72,22 @@ class Runtime {
   void select(std::int64_t site, const MaskLevel& from, const std::uint8_t* taken, MaskLevel& into);
   void find_span(MaskLevel& level) const;
   void count_entry();
-  void fail(const char* id, const Position& position, const std::string& text);
+  void fail(const char* id, const Position& position, const std::string& text, ExitCode code = ExitCode::RunFailed);
+  [[nodiscard]] std::string text_at(std::int64_t address) const;
+  void print();
   void out_of_bounds(ValueId op, ArrayId array, bool writes, std::int64_t offset, std::int64_t thread);
   [[nodiscard]] std::string who(std::int64_t thread) const;
 
   const Kernel& kernel_;
   Frame& frame_;
+  DeviceMemory* heap_;
+  DeviceMemory::Allocation last_reached_;
   std::int64_t threads_;
   Recorder& recorder_;
-  const Limits& limits_;
+  const Execution& execution_;
   Warnings& warnings_;
+  std::optional<RaceChecker> races_;
+  ArrayId log_ = kNone;
   std::vector<MaskLevel> masks_;
   MaskLevel leaving_;
   std::vector<const Position*> missed_;  // by thread: a barrier that it did not reach
@@ -82,7 +95,8 @@ class Runtime {
   std::vector<bool> warned_;  // by operation
   std::optional<Error> error_;
   bool out_of_memory_ = false;
-  std::uint64_t entries_ = 0;
+  std::int64_t entries_ = 0;
+  std::int64_t branch_takers_ = 0;
   int longest_loop_ = kNone;
   std::int64_t longest_trips_ = -1;
 };

@@ -37,11 +37,28 @@ class CallbackHandler : public clang::PragmaHandler {
   Callback callback_;
 };
 
+bool is_device_code(const clang::FunctionDecl& function) {
+  return function.hasAttr<clang::CUDADeviceAttr>() || function.hasAttr<clang::CUDAGlobalAttr>();
+}
+
+// The feature, if the statement is one that fsim cannot model.
+std::string refusal_of(const clang::Stmt& statement) {
+  if (const auto* assembly = llvm::dyn_cast<clang::GCCAsmStmt>(&statement))
+    return assembly->getAsmString()->getLength() > 0 ? "inline PTX" : "";
+  const auto* call = llvm::dyn_cast<clang::CallExpr>(&statement);
+  const clang::FunctionDecl* callee = call == nullptr ? nullptr : call->getDirectCallee();
+  const auto* note = callee == nullptr ? nullptr : callee->getAttr<clang::AnnotateAttr>();
+  llvm::StringRef text = note == nullptr ? "" : note->getAnnotation();
+  return text.consume_front(kRefusal) ? text.str() : "";
+}
+
 class SourceReader : public clang::ASTConsumer {
  public:
-  SourceReader(clang::CompilerInstance& compiler, SourceFacts& facts, Warnings& warnings, std::optional<Error>& fault)
+  SourceReader(clang::CompilerInstance& compiler, Side side, SourceFacts& facts, Warnings& warnings,
+               std::optional<Error>& fault)
       : preprocessor_(compiler.getPreprocessor()),
         sources_(compiler.getSourceManager()),
+        side_(side),
         facts_(facts),
         warnings_(warnings),
         fault_(fault) {
@@ -59,16 +76,25 @@ class SourceReader : public clang::ASTConsumer {
     }
   }
 
-  // Host code is not run, and skipping it saves declaring the whole runtime API.
+  // Of host code, only a program's own can launch a kernel, and so make an instance of a template.
   bool shouldSkipFunctionBody(clang::Decl* decl) override {
-    const clang::FunctionDecl* function = decl->getAsFunction();
-    return function != nullptr && !function->hasAttr<clang::CUDADeviceAttr>() &&
-           !function->hasAttr<clang::CUDAGlobalAttr>();
+    clang::FunctionDecl* function = decl->getAsFunction();
+    if (function == nullptr || is_device_code(*function)) return false;
+    if (sources_.isInSystemHeader(function->getLocation())) return true;
+    if (side_ != Side::FcudaKernel || function->isMain()) return side_ != Side::Device;
+    for (clang::FunctionDecl* declared : function->redecls())
+      declared->addAttr(clang::CUDADeviceAttr::CreateImplicit(function->getASTContext()));
+    return false;
   }
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
-    for (clang::Decl* decl : group)
+    for (clang::Decl* decl : group) {
       visit_functions(sources_, *decl, [&](clang::FunctionDecl& function) { visit_function(function); });
+      const bool plain = llvm::isa<clang::VarDecl>(decl) && !decl->hasAttr<clang::CUDADeviceAttr>() &&
+                         !decl->hasAttr<clang::CUDAConstantAttr>() && !decl->hasAttr<clang::CUDASharedAttr>();
+      if (plain && side_ == Side::FcudaKernel && !sources_.isInSystemHeader(decl->getLocation()))
+        decl->addAttr(clang::CUDAConstantAttr::Create(decl->getASTContext()));
+    }
     return true;
   }
 
@@ -168,7 +194,8 @@ class SourceReader : public clang::ASTConsumer {
   }
 
   void visit_function(clang::FunctionDecl& function) {
-    if (!function.doesThisDeclarationHaveABody() || function.isTemplateInstantiation()) return;
+    if (!function.doesThisDeclarationHaveABody() || function.isTemplateInstantiation() || !is_device_code(function))
+      return;
     if (function.hasAttr<clang::CUDAGlobalAttr>()) {
       kernels_.push_back(&function);
       if (function.isTemplated()) {
@@ -184,6 +211,10 @@ class SourceReader : public clang::ASTConsumer {
   // `braces` is the block of which this is, or is part of, a whole statement.
   void visit(const clang::Stmt* statement, const clang::Stmt* braces) {
     if (statement == nullptr) return;
+    if (const std::string feature = refusal_of(*statement); !feature.empty()) {
+      facts_.refusals.push_back({"unsupported", Severity::Error, location_of(sources_, statement->getBeginLoc()),
+                                 "fsim cannot model " + feature});
+    }
     if (const auto* label = llvm::dyn_cast<clang::LabelStmt>(statement)) {
       note_label(sources_, *label, facts_);
     } else if (llvm::isa<clang::CompoundStmt>(statement)) {
@@ -223,6 +254,7 @@ class SourceReader : public clang::ASTConsumer {
 
   clang::Preprocessor& preprocessor_;
   const clang::SourceManager& sources_;
+  Side side_;
   SourceFacts& facts_;
   Warnings& warnings_;
   std::optional<Error>& fault_;
@@ -261,9 +293,10 @@ void note_label(const clang::SourceManager& sources, const clang::LabelStmt& lab
   facts.loop_labels[{where.file, where.line, where.column}] = label.getName();
 }
 
-std::unique_ptr<clang::ASTConsumer> make_source_reader(clang::CompilerInstance& compiler, SourceFacts& facts,
+std::unique_ptr<clang::ASTConsumer> make_source_reader(clang::CompilerInstance& compiler, Side side, SourceFacts& facts,
                                                        Warnings& warnings, std::optional<Error>& fault) {
-  return std::make_unique<SourceReader>(compiler, facts, warnings, fault);
+  if (side == Side::Host) return std::make_unique<clang::ASTConsumer>();
+  return std::make_unique<SourceReader>(compiler, side, facts, warnings, fault);
 }
 
 }  // namespace fsim

@@ -19,7 +19,7 @@ void visit_functions(const clang::SourceManager& sources, clang::Decl& decl,
                      const std::function<void(clang::FunctionDecl&)>& visit);
 
 // Also installs the pragma handlers. The first fault that it finds is left in `fault`, since it cannot throw.
-std::unique_ptr<clang::ASTConsumer> make_source_reader(clang::CompilerInstance& compiler, SourceFacts& facts,
+std::unique_ptr<clang::ASTConsumer> make_source_reader(clang::CompilerInstance& compiler, Side side, SourceFacts& facts,
                                                        Warnings& warnings, std::optional<Error>& fault);
 
 }  // namespace fsim

@@ -1,7 +1,6 @@
 #include "frontend/symbols.h"
 
 #include <fmt/format.h>
-#include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfo.h>
@@ -11,6 +10,8 @@
 #include <algorithm>
 
 #include "frontend/debug_types.h"
+#include "frontend/initialisers.h"
+#include "frontend/print_log.h"
 
 namespace fsim {
 namespace {
@@ -43,6 +44,11 @@ std::string source_name(llvm::StringRef mangled) {
   if (const auto scope = name.rfind(")::"); scope != std::string::npos) name.erase(0, scope + 3);
   name = name.substr(0, name.find_first_of("(<"));
   return name.substr(name.rfind(' ') + 1);
+}
+
+std::string symbol_of(const llvm::GlobalVariable& variable) {
+  const llvm::MDNode* name = variable.getMetadata(kSymbolName);
+  return name == nullptr ? "" : llvm::cast<llvm::MDString>(name->getOperand(0))->getString().str();
 }
 
 Position Symbols::position(const Location& where) {
@@ -79,9 +85,9 @@ void Symbols::read_signature(llvm::Function& function) {
     if (argument.hasByValAttr()) {
       llvm::Value* copy = llvm::IRBuilder<>(&first).CreateAlloca(argument.getParamByValType(), nullptr, name + ".copy");
       argument.replaceAllUsesWith(copy);
-      unpack(first, copy, name, type);
+      unpack(first, copy, name, type, static_cast<int>(argument.getArgNo()));
     } else {
-      add_parameter(&argument, fields_of(name, type).front());
+      add_parameter(&argument, fields_of(name, type).front(), static_cast<int>(argument.getArgNo()));
     }
   }
 }
@@ -134,22 +140,25 @@ void Symbols::read_hls_signature(llvm::Function& function, const SourceFacts& fa
   }
 }
 
-void Symbols::unpack(llvm::Instruction& before, llvm::Value* copy, const std::string& name, const llvm::DIType* type) {
+void Symbols::unpack(llvm::Instruction& before, llvm::Value* copy, const std::string& name, const llvm::DIType* type,
+                     int argument) {
   llvm::IRBuilder<> builder(&before);
   for (const DebugField& field : fields_of(name, type)) {
     const Scalar& scalar = field.scalar;
     llvm::Type* ir_type = builder.getIntNTy(scalar.bytes * 8);
     if (scalar.kind == Scalar::Kind::Float) ir_type = scalar.bytes == 4 ? builder.getFloatTy() : builder.getDoubleTy();
+    if (scalar.kind == Scalar::Kind::Float && scalar.bytes == 2) ir_type = builder.getHalfTy();
     if (is_pointer(field.type)) ir_type = builder.getPtrTy();
     // A call that no pass can remove or see through.
-    const auto source = before.getModule()->getOrInsertFunction("__fsim_field." + field.name, ir_type);
+    const auto source = before.getModule()->getOrInsertFunction(kFieldSource + field.name, ir_type);
     llvm::Value* value = builder.CreateCall(source);
-    add_parameter(value, field);
+    add_parameter(value, field, argument);
     builder.CreateStore(value, builder.CreateConstGEP1_64(builder.getInt8Ty(), copy, scalar.offset));
   }
 }
 
-void Symbols::add_parameter(const llvm::Value* value, const DebugField& field) {
+void Symbols::add_parameter(const llvm::Value* value, const DebugField& field, int argument) {
+  const Origin origin{Origin::Kind::Argument, argument, field.scalar.offset};
   if (is_pointer(field.type)) {
     const llvm::DIType* target = llvm::cast<llvm::DIDerivedType>(field.type)->getBaseType();
     Array array{
@@ -161,12 +170,62 @@ void Symbols::add_parameter(const llvm::Value* value, const DebugField& field) {
     // The tool packs a struct into one word of an interface, up to this size.
     constexpr int kWidestWordBytes = 512;
     array.members = members_of(target, array.element.bytes <= kWidestWordBytes);
-    add_array(value, std::move(array));
+    add_array(value, std::move(array), origin);
   } else {
     parameters_[value] = count_of(kernel_.parameters);
     kernel_.parameters.push_back({field.name, field.scalar, kernel_.position});
     kernel_.parameters.back().scalar.offset = 0;
+    origins_.parameters.push_back(origin);
   }
+}
+
+int Symbols::hidden_parameter(const Origin& origin, int bytes) {
+  const auto known = std::ranges::find(origins_.parameters, origin);
+  if (known != origins_.parameters.end()) return static_cast<int>(known - origins_.parameters.begin());
+  origins_.parameters.push_back(origin);
+  kernel_.parameters.push_back({"", {.bytes = bytes}, kernel_.position});
+  return count_of(kernel_.parameters) - 1;
+}
+
+int Symbols::texture_handle(const llvm::Value* handle) {
+  if (const auto index = parameter(handle)) return *index;
+  const auto& reference = *llvm::cast<llvm::GlobalVariable>(llvm::cast<llvm::CallInst>(handle)->getArgOperand(0));
+  const int index = hidden_parameter({.kind = Origin::Kind::Variable, .symbol = symbol_of(reference)}, 8);
+  kernel_.parameters[index].name = source_name(reference.getName());
+  return index;
+}
+
+bool Symbols::is_outside(ArrayId array) const {
+  return kernel_.arrays[array].settable || kernel_.arrays[array].role == Array::Role::Heap;
+}
+
+ArrayId Symbols::heap() {
+  const auto known = std::ranges::find(kernel_.arrays, Array::Role::Heap, &Array::role);
+  if (known != kernel_.arrays.end()) return static_cast<ArrayId>(known - kernel_.arrays.begin());
+  return add_array(nullptr, {.name = "indirect", .position = kernel_.position, .role = Array::Role::Heap});
+}
+
+std::optional<ArrayId> Symbols::declare(const llvm::CallInst& call) {
+  const llvm::StringRef name = call.getCalledOperand()->getName();
+  if (name == kTextureData && in_program_) {
+    const Origin origin{Origin::Kind::Texture, texture_handle(call.getArgOperand(0))};
+    const auto known = std::ranges::find(origins_.arrays, origin);
+    if (known != origins_.arrays.end()) return static_cast<ArrayId>(known - origins_.arrays.begin());
+    return add_array(
+        &call, {.name = kernel_.parameters[origin.index].name, .settable = true, .position = kernel_.position}, origin);
+  }
+  if (name != "__fsim_scratch") return std::nullopt;
+  const auto number = [&](unsigned index) {
+    return static_cast<int>(llvm::cast<llvm::ConstantInt>(call.getArgOperand(index))->getSExtValue());
+  };
+  const Position at = position(call.getDebugLoc());
+  return add_array(&call, {.name = fmt::format("exchange_{}", at.line),
+                           .space = Space::Shared,
+                           .element = {number(0)},
+                           .dims = {1},
+                           .position = at,
+                           .role = Array::Role::Exchange,
+                           .threads_per_word = number(1)});
 }
 
 std::optional<int> Symbols::parameter(const llvm::Value* value) const {
@@ -176,6 +235,7 @@ std::optional<int> Symbols::parameter(const llvm::Value* value) const {
 std::optional<ArrayId> Symbols::array(const llvm::Value* object) {
   if (arrays_.contains(object)) return arrays_.at(object);
   if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(object)) return declare(*variable);
+  if (const auto* call = llvm::dyn_cast<llvm::CallInst>(object)) return declare(*call);
   const auto* local = llvm::dyn_cast<llvm::AllocaInst>(object);
   if (local == nullptr || local->isArrayAllocation()) return std::nullopt;
   Array array{.name = local->getName().split('.').first.str(), .space = Space::Private};
@@ -215,29 +275,35 @@ ArrayId Symbols::declare(const llvm::GlobalVariable& variable) {
     describe_variable(*debug.front()->getVariable(), array);
     array.settable = array.space != Space::Shared && variable.isExternallyInitialized();
   }
+  if (variable.getName() == kPrintLog) std::tie(array.name, array.role) = std::pair{"printf", Array::Role::Log};
+  if (const std::string symbol = symbol_of(variable); !symbol.empty()) {
+    array.settable = true;
+    return add_array(&variable, std::move(array), {.kind = Origin::Kind::Variable, .symbol = symbol});
+  }
   if (!variable.hasInitializer()) {
     if (array.space != Space::Shared) {
       throw Error(ExitCode::BadSource, "unsupported", kernel_.locate(kernel_.position),
-                  fmt::format("'{}' is declared extern, and this source does not define it", array.name));
+                  fmt::format("'{}' is declared extern, and no source defines it", array.name));
     }
     // Every `extern __shared__` declaration names the same memory.
     array.dims.clear();
     if (dynamic_shared_ == kNone) dynamic_shared_ = add_array(&variable, std::move(array));
     return arrays_[&variable] = dynamic_shared_;
   }
-  // The folder takes a mutable pointer, but only reads.
-  auto* initial = const_cast<llvm::Constant*>(variable.getInitializer());
-  if (!initial->isNullValue() && !llvm::isa<llvm::UndefValue>(initial)) {
-    for (std::int64_t i = 0; i < array.declared_bytes(); ++i) {
-      const auto* byte = llvm::dyn_cast_or_null<llvm::ConstantInt>(llvm::ConstantFoldLoadFromConst(
-          initial, llvm::Type::getInt8Ty(variable.getContext()), llvm::APInt(64, i), layout));
-      array.initial.push_back(byte == nullptr ? 0 : byte->getZExtValue());
-    }
-  }
-  return add_array(&variable, std::move(array));
+  const ArrayId id = add_array(&variable, std::move(array));
+  if (variable.getInitializer()->isNullValue() || llvm::isa<llvm::UndefValue>(variable.getInitializer())) return id;
+  std::vector<std::uint8_t> initial(layout.getTypeAllocSize(variable.getValueType()));
+  write_initialiser(variable, initial.data(), [&](const llvm::GlobalVariable& other) {
+    return tagged_address(*named_in_initialisers_.insert(*this->array(&other)).first);
+  });
+  initial.resize(kernel_.arrays[id].declared_bytes());
+  kernel_.arrays[id].initial = std::move(initial);
+  return id;
 }
 
-ArrayId Symbols::add_array(const llvm::Value* object, Array array) {
+ArrayId Symbols::add_array(const llvm::Value* object, Array array, Origin origin) {
+  origins_.arrays.resize(kernel_.arrays.size());
+  origins_.arrays.push_back(std::move(origin));
   kernel_.arrays.push_back(std::move(array));
   return arrays_[object] = count_of(kernel_.arrays) - 1;
 }

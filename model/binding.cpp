@@ -11,6 +11,8 @@
 namespace fsim {
 namespace {
 
+constexpr Type kHalf{16, true};
+
 class Binder {
  public:
   Binder(const Hardware& hardware, const Target& target) : hardware_(hardware), target_(target), library_(target) {}
@@ -22,6 +24,7 @@ class Binder {
   }
 
   [[nodiscard]] const OperatorLibrary& library() const { return library_; }
+  [[nodiscard]] bool has_half() const { return has_half_; }
 
  private:
   Operator by_default(const Operation& operation) {
@@ -30,14 +33,20 @@ class Binder {
     if (operation.code == Opcode::Invoke) return {1};
     if (operation.operands.empty() || operation.wired) return {};
     if (is_integer(operation.code)) return integer(operation);
-    const int bits = operation.type.bits;
-    const std::string precision = (operation.type.is_float ? bits : operand(operation, 0).type.bits) == 32 ? "f" : "d";
+    const bool half = operation.type == kHalf || operand(operation, 0).type == kHalf;
+    has_half_ = has_half_ || (half && operation.code >= Opcode::FAdd && operation.code <= Opcode::Call);
+    if (half && operation.code == Opcode::FConvert)
+      return operation.type == kHalf ? library_.get("fptrunc", 64) : library_.get("fpext", 32);
+    const auto costed = [](Type type) { return type == kHalf ? 32 : type.bits; };
+    const int bits = costed(operation.type);
+    const std::string precision =
+        (operation.type.is_float ? bits : costed(operand(operation, 0).type)) == 32 ? "f" : "d";
     switch (operation.code) {
       case Opcode::FAdd:
       case Opcode::FSub: return library_.get(precision + "add", bits);
       case Opcode::FMul: return library_.get(precision + "mul", bits);
       case Opcode::FDiv: return library_.get(precision + "div", bits);
-      case Opcode::FCmp: return library_.get(precision + "cmp", operand(operation, 0).type.bits);
+      case Opcode::FCmp: return library_.get(precision + "cmp", costed(operand(operation, 0).type));
       case Opcode::FConvert: return library_.get(bits == 64 ? "fpext" : "fptrunc", 96 - bits);
       case Opcode::SIToFP:
       case Opcode::UIToFP: return library_.get(bits == 32 ? "sitofp" : "sitodp", 32);
@@ -199,6 +208,7 @@ class Binder {
   const Hardware& hardware_;
   const Target& target_;
   OperatorLibrary library_;
+  bool has_half_ = false;
 };
 
 }  // namespace
@@ -221,6 +231,8 @@ void bind_operators(Hardware& hardware, const Target& target) {
       body.dsp += operation.unit.area.dsp;
     }
   }
+  if (binder.has_half())
+    hardware.assumptions.emplace_back("Half-precision operators are costed as single-precision ones, an upper bound.");
   if (const auto& derived = binder.library().derived(); !derived.empty()) {
     hardware.assumptions.push_back(fmt::format(
         "No published timing on this part at this clock for {}: derived from the nearest.", fmt::join(derived, ", ")));

@@ -47,6 +47,7 @@ struct ArraySettings {
   Location where;
   std::vector<Partition> partitions;
   Setting<Storage> storage;
+  bool optional = false;  // it may be another kernel's
 };
 
 struct Design {

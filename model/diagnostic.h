@@ -26,6 +26,8 @@ struct Diagnostic {
 
 // `file:line:column: error: text [id]`
 std::string to_string(const Diagnostic& diagnostic);
+// In the order of their files and lines, with only the first for each line.
+std::vector<Diagnostic> one_for_each_line(std::vector<Diagnostic> all);
 
 enum class ExitCode : std::uint8_t { Ok = 0, Internal = 1, BadConfig = 2, BadSource = 3, RunFailed = 4, Limit = 5 };
 
@@ -37,11 +39,12 @@ class Error : public std::exception {
 
   [[nodiscard]] const char* what() const noexcept override { return message_.c_str(); }
   [[nodiscard]] ExitCode code() const { return code_; }
-  [[nodiscard]] const Diagnostic& first() const { return first_; }
+  [[nodiscard]] const Diagnostic& first() const { return all_.front(); }
+  [[nodiscard]] const std::vector<Diagnostic>& all() const { return all_; }
 
  private:
   ExitCode code_;
-  Diagnostic first_;
+  std::vector<Diagnostic> all_;
   std::string message_;
 };
 
@@ -49,6 +52,8 @@ class Error : public std::exception {
 class Warnings {
  public:
   void add(std::string id, Location where, std::string text);
+  // Dropped if the line has a warning with this id that holds `subject`, whatever else that says.
+  void add_once(std::string id, Location where, const std::string& subject, std::string text);
   [[nodiscard]] const std::vector<Diagnostic>& all() const { return all_; }
 
  private:

@@ -156,7 +156,9 @@ Folded fold(Opcode code, Type type, int operand_bits, const KnownOperands& known
   }
   if (code == Opcode::Bitcast) return {first};
   if (!is_integer(code)) {
-    const auto real = first && type.is_float ? evaluate_real(code, operand_bits, *first, second) : std::nullopt;
+    const bool half = type.bits == 16 || (operand_bits == 16 && code == Opcode::FConvert);
+    const auto real =
+        first && type.is_float && !half ? evaluate_real(code, operand_bits, *first, second) : std::nullopt;
     if (!real) return {};
     return {type.bits == 32 ? std::bit_cast<std::int32_t>(static_cast<float>(*real))
                             : std::bit_cast<std::int64_t>(*real)};

@@ -10,7 +10,7 @@ std::vector<const Node*> invariant_loads(const Kernel& kernel, const Node& loop)
   std::set<ArrayId> written;
   walk(loop, [&](const Node& node) {
     if (node.kind == Node::Kind::Op && kernel.ops[node.value].writes_array())
-      written.insert(kernel.ops[node.value].array);
+      written.insert(kernel.buffer_of(kernel.ops[node.value].array));
   });
   const std::vector<ValueId>& carried = kernel.loops[loop.index].carried;
   std::set<ValueId> changing(carried.begin(), carried.end());
@@ -28,8 +28,8 @@ std::vector<const Node*> invariant_loads(const Kernel& kernel, const Node& loop)
     const auto uses = [&](const std::set<ValueId>& values) {
       return std::ranges::any_of(op.operands, [&](ValueId operand) { return values.contains(operand); });
     };
-    const bool steady = op.code == Opcode::Load && kernel.arrays[op.array].space == Space::Global &&
-                        !written.contains(op.array) && !uses(changing);
+    const bool steady = op.code == Opcode::Load && kernel.arrays[op.array].space == Space::Global && !op.is_volatile &&
+                        !written.contains(kernel.buffer_of(op.array)) && !uses(changing);
     if (steady || (is_integer(op.code) && !uses(unknown_ahead))) {
       ahead.push_back(&node);
     } else {

@@ -85,7 +85,7 @@ class Partitioner {
 
   void apply(const ArraySettings& array) {
     const std::vector<MemoryId> found = named(array.name);
-    if (found.empty()) {
+    if (found.empty() && !array.optional) {
       throw Error(ExitCode::BadConfig, "unknown-name", array.where,
                   fmt::format("the design has no array '{}'{}", array.name, suggest_array(array.name)));
     }
@@ -170,6 +170,11 @@ class Partitioner {
   // A thread's own data has one bank for each lane, and an array whose indices are all constants is separate variables.
   void give_lanes_their_own(MemoryId id) {
     Memory& memory = hardware_.memories[id];
+    const std::vector<Array>& arrays = settings_.kernel.arrays;
+    if (id < count_of(arrays) && arrays[id].role == Array::Role::Exchange && !settled_[id]) {
+      settled_[id] = true;
+      if (settings_.lanes > 1) memory.layout.split(memory.dims, Partition::Kind::Cyclic, 1, settings_.lanes);
+    }
     if (memory.kind == Memory::Kind::Private) {
       bool constant = true;
       std::set<const Stage*> stages;

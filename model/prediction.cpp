@@ -98,15 +98,16 @@ void add_ports(const Hardware& hardware, const Totals& totals, const Simulated& 
   }
 }
 
-bool fits(const Hardware& hardware, const Resources& capacity, double budget) {
-  Resources all = hardware.resources;
-  all += hardware.unreported;
+}  // namespace
+
+std::optional<bool> fits(Resources resources, const Resources& unreported, const Target& target) {
+  if (!target.part.capacity) return std::nullopt;
+  resources += unreported;
   return std::ranges::all_of(kResourceKinds, [&](const ResourceKind& kind) {
-    return static_cast<double>(all.*kind.count) <= budget * static_cast<double>(capacity.*kind.count);
+    return static_cast<double>(resources.*kind.count) <=
+           target.budget * static_cast<double>((*target.part.capacity).*kind.count);
   });
 }
-
-}  // namespace
 
 Prediction summarise(const Kernel& kernel, const Profile& profile, const Target& target, const Hardware& hardware,
                      const Totals& totals, const Simulated& simulated) {
@@ -120,7 +121,7 @@ Prediction summarise(const Kernel& kernel, const Profile& profile, const Target&
                         .unreported = hardware.unreported,
                         .assumptions = hardware.assumptions};
   for (const Body& body : hardware.bodies) prediction.lanes = std::max(prediction.lanes, body.lanes);
-  if (target.part.capacity) prediction.fits = fits(hardware, *target.part.capacity, target.budget);
+  prediction.fits = fits(hardware.resources, hardware.unreported, target);
   if (profile.sampled)
     prediction.assumptions.emplace_back("All blocks ran, but only a sample was timed (limits.profile_mb).");
   if (simulated.fast_forwarded)

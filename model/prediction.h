@@ -86,6 +86,9 @@ struct Prediction {
   std::vector<std::string> assumptions;
 };
 
+// Unknown for a chip with no entry.
+std::optional<bool> fits(Resources resources, const Resources& unreported, const Target& target);
+
 Prediction summarise(const Kernel& kernel, const Profile& profile, const Target& target, const Hardware& hardware,
                      const Totals& totals, const Simulated& simulated);
 

@@ -20,8 +20,9 @@ class Rewriter {
  public:
   struct Changes {
     std::optional<Dim3> block;
-    std::vector<bool> rebased;  // by value: counters to split into their first value and an offset
-    std::vector<int> factors;   // by loop
+    std::map<int, std::int64_t> fixed;  // by parameter
+    std::vector<bool> rebased;          // by value: counters to split into their first value and an offset
+    std::vector<int> factors;           // by loop
     const Limits* limits = nullptr;
     bool saves_loads = false;
   };
@@ -55,6 +56,9 @@ class Rewriter {
   ValueId mapped(ValueId value) {
     const Op& op = source_.ops[value];
     if (!is_leaf(op.code)) return map_[value];
+    if (const auto fixed = changes_.fixed.find(static_cast<int>(op.literal));
+        op.code == Opcode::Parameter && fixed != changes_.fixed.end())
+      return builder_.constant(op.type, fixed->second);
     if (changes_.block && op.code == Opcode::BlockDim)
       return builder_.constant(op.type, changes_.block->at(op.literal));
     if (changes_.block && op.code == Opcode::ThreadIndex && changes_.block->at(op.literal) == 1) {
@@ -77,8 +81,10 @@ class Rewriter {
   // LLVM must assume that a store to one buffer may change another, so it leaves repeated loads.
   ValueId add(Nodes& into, Op op) {
     if (op.writes_array())
-      std::erase_if(loaded_, [&](const auto& entry) { return std::get<0>(entry.first) == op.array; });
-    if (!changes_.saves_loads || op.code != Opcode::Load || op.atomic ||
+      std::erase_if(loaded_, [&](const auto& entry) {
+        return source_.buffer_of(std::get<0>(entry.first)) == source_.buffer_of(op.array);
+      });
+    if (!changes_.saves_loads || op.code != Opcode::Load || op.atomic || op.is_volatile ||
         source_.arrays[op.array].space != Space::Global) {
       return builder_.add(into, std::move(op));
     }
@@ -100,6 +106,9 @@ class Rewriter {
     } else if (node.kind == Node::Kind::Loop) {
       if (changes_.factors[node.index] == 1 || !unroll_fully(node, into)) copy_loop(node, into);
       loaded_.clear();
+    } else if (const auto taken = decided(node)) {
+      if (*taken != 0) copy(node.body, into, exits);
+      if (*taken == 0) drop(node);
     } else {
       if (contains_cut(node)) loaded_.clear();
       const ValueId first_inside = count_of(out_.kernel.ops);
@@ -112,6 +121,20 @@ class Rewriter {
       std::erase_if(loaded_, [&](const auto& entry) { return entry.second >= first_inside; });
       into.push_back(std::move(fresh));
     }
+  }
+
+  std::optional<std::int64_t> decided(const Node& node) {
+    if (changes_.fixed.empty() || node.kind != Node::Kind::If || leaves_loop(node)) return std::nullopt;
+    return out_.kernel.constant(mapped(node.value));
+  }
+
+  // A Select that is left may still name one of its values, for no thread.
+  void drop(const Node& never) {
+    const auto clear = [&](ValueId value) { map_[value] = builder_.constant(source_.ops[value].type, 0); };
+    walk(never, [&](const Node& node) {
+      if (node.kind == Node::Kind::Op) clear(node.value);
+      if (node.kind == Node::Kind::Loop) std::ranges::for_each(source_.loops[node.index].results, clear);
+    });
   }
 
   // Stands for an exit that needs no hardware, so that its recorded outcome is still read.
@@ -250,8 +273,12 @@ void erase_unused(Nodes& nodes, const std::vector<bool>& used) {
 
 }  // namespace
 
-Kernel specialise(const Kernel& kernel, const Dim3& block) {
-  const Kernel shaped = Rewriter(kernel, {.block = block, .saves_loads = true}).run().kernel;
+Kernel specialise(const Kernel& kernel, const Dim3& block, const std::map<int, std::int64_t>& fixed) {
+  Kernel shaped = Rewriter(kernel, {.block = block, .fixed = fixed, .saves_loads = true}).run().kernel;
+  for (Array& array : shaped.arrays) {
+    if (array.role == Array::Role::Exchange)
+      array.dims = {ceil_div(ceil_div(volume(block), kWarpThreads) * kWarpThreads, array.threads_per_word)};
+  }
   const Shapes shapes = analyse_shapes(shaped);
   std::vector<bool> rebased(shaped.ops.size());
   for (const Loop& loop : shaped.loops) {

@@ -8,10 +8,13 @@
 
 namespace fsim {
 
+constexpr std::int64_t kWarpThreads = 32;
+
 // Makes the block shape a constant, and turns each counter that starts at a thread's index into that index plus a
 // uniform counter; afterwards every Affine value has a closed form. Drops repeated global loads, and moves one that
-// gives the same in every trip out of its loop, as any compiler would.
-Kernel specialise(const Kernel& kernel, const Dim3& block);
+// gives the same in every trip out of its loop, as any compiler would. The `fixed` parameters become constants, and
+// the branches that they decide go.
+Kernel specialise(const Kernel& kernel, const Dim3& block, const std::map<int, std::int64_t>& fixed = {});
 
 struct Unrolled {
   Kernel kernel;

@@ -10,11 +10,6 @@
 namespace fsim {
 namespace {
 
-bool is_named(const Kernel& kernel, const Loop& loop, const std::string& name) {
-  const Location where = kernel.locate(loop.position);
-  return name == loop.label || fmt::format("/{}:{}", where.file, where.line).ends_with("/" + name);
-}
-
 // As in Vitis, a loop that is asked to be a pipeline has the loops inside it unrolled.
 std::vector<int> unroll_factors(const Kernel& kernel, const std::vector<LoopSettings>& loops, Warnings& warnings) {
   std::vector<int> factors(loops.size());
@@ -77,6 +72,11 @@ int fcuda_lanes(const Kernel& kernel, const Fcuda::Task& task, const Launch& lau
 }
 
 }  // namespace
+
+bool is_named(const Kernel& kernel, const Loop& loop, const std::string& name) {
+  const Location where = kernel.locate(loop.position);
+  return name == loop.label || fmt::format("/{}:{}", where.file, where.line).ends_with("/" + name);
+}
 
 std::vector<LoopSettings> match_loops(const Kernel& kernel, const Design& design) {
   std::vector<LoopSettings> matched(kernel.loops.size());

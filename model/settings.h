@@ -20,6 +20,8 @@ struct Settings {
   std::vector<LoopSettings> loops;  // by loop of that kernel
 };
 
+// `name` is a label, or `file.cu:42`.
+bool is_named(const Kernel& kernel, const Loop& loop, const std::string& name);
 // The config's settings, by loop. Fails on a name that is no loop's.
 std::vector<LoopSettings> match_loops(const Kernel& kernel, const Design& design);
 

@@ -17,6 +17,11 @@ struct Activity {
   std::valarray<double> link_busy;  // for each port of the board: reading, then writing
   std::valarray<double> channel_busy;
 
+  [[nodiscard]] Activity zeros() const {
+    return {task_stall * 0.0, task_dsp_work * 0.0, port_bursts * 0.0,
+            port_busy * 0.0,  link_busy * 0.0,     channel_busy * 0.0};
+  }
+
   // Adds what was done between two moments, `times` over.
   void add(const Activity& from, const Activity& to, double times) {
     for (const auto field : {&Activity::task_stall, &Activity::task_dsp_work, &Activity::port_bursts,

@@ -51,14 +51,14 @@ class StageSurvey {
     const Op& op = kernel_.ops[value];
     bool late = std::ranges::any_of(op.operands, [&](ValueId operand) { return late_.contains(operand); });
     if (op.code == Opcode::Load && shapes_[value].uniform()) {
-      late = late || in_loop || stored_.contains(op.array);
+      late = late || in_loop || stored_.contains(kernel_.buffer_of(op.array));
       if (!late) staging_.early_loads.insert(value);
     }
     if (late) late_.insert(value);
-    if (op.code == Opcode::Store) stored_.insert(op.array);
+    if (op.code == Opcode::Store) stored_.insert(kernel_.buffer_of(op.array));
     if (op.code != Opcode::Load && op.code != Opcode::Store) return;
     index_of_[value] = count_of(accesses_);
-    by_array_[op.array].push_back(count_of(accesses_));
+    by_buffer_[kernel_.buffer_of(op.array)].push_back(count_of(accesses_));
     accesses_.push_back({value, branch, foreseeable && !op.atomic && known_ahead(op.operands[0])});
   }
 
@@ -76,7 +76,7 @@ class StageSurvey {
   // Whether moving the access to the start of the stage, or to its end, would pass one that it must stay in order with.
   template <typename Harmless>
   bool blocked(int access, bool to_start, const Harmless& harmless) {
-    return std::ranges::any_of(by_array_[op_at(access).array], [&](int other) {
+    return std::ranges::any_of(by_buffer_[kernel_.buffer_of(op_at(access).array)], [&](int other) {
       const bool passed = to_start ? other < access : other > access;
       const bool conflicts = op_at(access).code == Opcode::Store || op_at(other).code == Opcode::Store;
       return passed && conflicts && !harmless(other);
@@ -102,8 +102,9 @@ class StageSurvey {
     const Linear& base = form(op.operands[0]);
     std::map<std::int64_t, int> found{{0, first}};
     if (stride_of(first) == op.type.bytes()) return found;
-    for (const int other : by_array_[op.array]) {
-      if (other <= first || accesses_[other].moved || op_at(other).code != op.code) continue;
+    for (const int other : by_buffer_[kernel_.buffer_of(op.array)]) {
+      if (other <= first || op_at(other).array != op.array || accesses_[other].moved || op_at(other).code != op.code)
+        continue;
       if (accesses_[other].branch != accesses_[first].branch || form(op_at(other).operands[0]).terms != base.terms)
         continue;
       const std::int64_t offset = form(op_at(other).operands[0]).constant - base.constant;
@@ -166,7 +167,7 @@ class StageSurvey {
              form(op_at(other).operands[0]) == form(op_at(store).operands[0]);
     };
     if (blocked(store, true, [&](int other) { return accesses_[other].moved || is_fill(other); })) return;
-    for (const int other : by_array_[op_at(store).array]) {
+    for (const int other : by_buffer_[op_at(store).array]) {
       if (!is_fill(other)) continue;
       accesses_[other].moved = true;
       burst.fills.push_back(accesses_[other].value);
@@ -190,7 +191,7 @@ class StageSurvey {
   Staging staging_;
   std::vector<Access> accesses_;  // in order
   std::map<ValueId, int> index_of_;
-  std::map<ArrayId, std::vector<int>> by_array_;
+  std::map<ArrayId, std::vector<int>> by_buffer_;
   std::map<ValueId, Linear> forms_;
   std::set<ValueId> late_;  // not known until the thread loop runs
   std::set<ArrayId> stored_;

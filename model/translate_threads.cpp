@@ -252,6 +252,11 @@ void Translator::operation(ValueId value, int lane, Step& step) {
     values_.set(value, lane, values_.compute(value, lane));
     return;
   }
+  // The source's assertion is a branch around one that always fails, and raises a flag. The others are fsim's own.
+  if (op.code == Opcode::Assert) {
+    if (kernel_.constant(op.operands[0])) keep(guard(lane));
+    return;
+  }
   BodyId body = body_;
   if (early_loads_.contains(value)) body = finder_.steers(value) ? control_ : prologue_;
   // FCUDA runs the code outside its tasks once for each block.

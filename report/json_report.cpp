@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cmath>
+#include <span>
 
 #include "report/names.h"
 #include "report/report.h"
@@ -100,16 +101,34 @@ Json rows(const std::vector<Row>& all) {
   return json;
 }
 
-}  // namespace
+Json to_json(const Prediction::Bottleneck& bottleneck) {
+  return {{"kind", bottleneck.kind}, {"text", bottleneck.text}};
+}
 
-std::string json_report(const Prediction& prediction, const Target& target, const std::vector<Diagnostic>& diagnostics,
-                        const Provenance& provenance) {
-  const Json kernel = {{"name", prediction.kernel},         {"launches", 1},
-                       {"cycles", prediction.cycles},       {"cores", prediction.cores},
-                       {"lanes", prediction.lanes},         {"resources", to_json(prediction.resources)},
-                       {"tasks", rows(prediction.tasks)},   {"loops", rows(prediction.loops)},
-                       {"arrays", rows(prediction.arrays)}, {"ports", rows(prediction.ports)}};
-  const Json report = {
+Json to_json(const Copies& copies) { return {{"copies", copies.count}, {"bytes", copies.bytes}}; }
+
+Json kernel_row(const Prediction& kernel) {
+  return {{"name", kernel.kernel},
+          {"launches", kernel.launches},
+          {"cycles", kernel.cycles},
+          {"cores", kernel.cores},
+          {"lanes", kernel.lanes},
+          {"resources", to_json(kernel.resources)},
+          {"bank_conflicts", to_json(kernel.conflicts)},
+          {"bottleneck", to_json(kernel.bottleneck)},
+          {"tasks", rows(kernel.tasks)},
+          {"loops", rows(kernel.loops)},
+          {"arrays", rows(kernel.arrays)},
+          {"ports", rows(kernel.ports)}};
+}
+
+std::string dump(const Json& report) { return report.dump(1, ' ', false, Json::error_handler_t::replace) + "\n"; }
+
+Json whole_report(const Prediction& prediction, std::span<const Prediction> kernels, const Target& target,
+                  const std::vector<Diagnostic>& diagnostics, const Provenance& provenance) {
+  Json kernel_rows = Json::array();
+  for (const Prediction& kernel : kernels) kernel_rows.push_back(kernel_row(kernel));
+  return {
       {"format", kFormat},
       {"cycles", prediction.cycles},
       {"seconds", prediction.seconds},
@@ -119,7 +138,7 @@ std::string json_report(const Prediction& prediction, const Target& target, cons
       {"utilization", utilization(prediction.resources, target.part.capacity)},
       {"fits", prediction.fits ? Json(*prediction.fits) : Json()},
       {"bank_conflicts", to_json(prediction.conflicts)},
-      {"bottleneck", {{"kind", prediction.bottleneck.kind}, {"text", prediction.bottleneck.text}}},
+      {"bottleneck", to_json(prediction.bottleneck)},
       {"target",
        {{"board", target.board ? Json(target.board->name) : Json()},
         {"part", target.part.name},
@@ -127,12 +146,34 @@ std::string json_report(const Prediction& prediction, const Target& target, cons
         {"tool", fmt::format("{}-{:.1f}", target.tool.name, target.tool.version)},
         {"memory", name_of(target.memory)},
         {"count", target.count == CountMode::Report ? "report" : "executed"}}},
-      {"kernels", Json::array({kernel})},
+      {"kernels", kernel_rows},
       {"assumptions", prediction.assumptions},
       {"diagnostics", rows(diagnostics)},
       {"provenance",
        {{"version", provenance.version}, {"config", Json::parse(provenance.config)}, {"sources", provenance.sources}}}};
-  return report.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace
+
+std::string json_report(const Prediction& prediction, const Target& target, const std::vector<Diagnostic>& diagnostics,
+                        const Provenance& provenance) {
+  return dump(whole_report(prediction, {&prediction, 1}, target, diagnostics, provenance));
+}
+
+// A program that exits with another code gets no report.
+std::string json_report(const ProgramPrediction& program, const Target& target,
+                        const std::vector<Diagnostic>& diagnostics, const Provenance& provenance) {
+  Json report = whole_report(program.total, program.kernels, target, diagnostics, provenance);
+  report["provenance"]["arguments"] = provenance.arguments;
+  report["program"] = {{"exit_code", 0},
+                       {"seconds", program.seconds()},
+                       {"copy_seconds", program.copy_seconds},
+                       {"launch_seconds", program.launch_seconds},
+                       {"launches", program.total.launches},
+                       {"to_device", to_json(program.traffic.to_device)},
+                       {"from_device", to_json(program.traffic.from_device)},
+                       {"within_device", to_json(program.traffic.within_device)}};
+  return dump(report);
 }
 
 }  // namespace fsim

@@ -61,19 +61,46 @@ std::string verdict(const Prediction& prediction, const Target& target) {
                      percent(share(fullest)), percent(target.budget));
 }
 
-std::string answer(const Prediction& prediction, const Target& target) {
-  return format_table({{"Time", fmt::format("{} ({} cycles at {:.5g} MHz)", duration(prediction.seconds),
-                                            with_commas(prediction.cycles), 1000 / target.clock_ns)},
-                       {"Fits", verdict(prediction, target)},
-                       {"Bottleneck", fmt::format("{}: {}", prediction.bottleneck.kind, prediction.bottleneck.text)},
-                       {"Design", fmt::format("{} on {}, {}, {}-{:.1f}, {} memory", prediction.kernel,
-                                              target.board ? target.board->name : target.part.name,
-                                              prediction.has_threads ? counted(prediction.cores, "core") + " of " +
-                                                                           counted(prediction.lanes, "lane")
-                                              : target.count == CountMode::Report ? "counted as a report"
-                                                                                  : "counted as executed",
-                                              target.tool.name, target.tool.version, name_of(target.memory))}},
-                      "ll");
+std::string cores_and_lanes(const Prediction& prediction) {
+  return counted(prediction.cores, "core") + " of " + counted(prediction.lanes, "lane");
+}
+
+// `what` is the kernel or the kernels, and `how` their shape.
+std::vector<TableRow> answer(const Prediction& prediction, const Target& target, const std::string& what,
+                             const std::string& how) {
+  return {{"Time", fmt::format("{} ({} cycles at {:.5g} MHz)", duration(prediction.seconds),
+                               with_commas(prediction.cycles), 1000 / target.clock_ns)},
+          {"Fits", verdict(prediction, target)},
+          {"Bottleneck", fmt::format("{}: {}", prediction.bottleneck.kind, prediction.bottleneck.text)},
+          {"Design",
+           fmt::format("{} on {}, {}, {}-{:.1f}, {} memory", what, target.board ? target.board->name : target.part.name,
+                       how, target.tool.name, target.tool.version, name_of(target.memory))}};
+}
+
+std::string with_host(const ProgramPrediction& program) {
+  const auto& [in, out, within] = program.traffic;
+  return fmt::format("{} with {} for copies ({} bytes in, {} out) and {} for {} launch{}", duration(program.seconds()),
+                     duration(program.copy_seconds), with_commas(in.bytes), with_commas(out.bytes),
+                     duration(program.launch_seconds), with_commas(program.total.launches),
+                     program.total.launches == 1 ? "" : "es");
+}
+
+std::string kernels(const ProgramPrediction& program) {
+  return section(
+      {"Kernel", "Launches", "Cycles", "Share", "Cores", "Lanes", "BRAM18K", "DSP", "LUT", "Bottleneck"}, "lrrrrrrrrl",
+      program.kernels, [](const Prediction& kernel) { return kernel.cycles; },
+      [&](const Prediction& kernel) -> TableRow {
+        return {kernel.kernel,
+                with_commas(kernel.launches),
+                with_commas(kernel.cycles),
+                percent(kernel.seconds / program.total.seconds),
+                std::to_string(kernel.cores),
+                std::to_string(kernel.lanes),
+                with_commas(kernel.resources.bram18k),
+                with_commas(kernel.resources.dsp),
+                with_commas(kernel.resources.lut),
+                kernel.bottleneck.kind};
+      });
 }
 
 std::string tasks(const Prediction& prediction) {
@@ -153,13 +180,32 @@ std::string resources(const Prediction& prediction, const Target& target) {
   return "\n" + format_table(table, "lrrrrr");
 }
 
+// The tables of one kernel, and what holds for all.
+std::string details(const Prediction& kernel, const Prediction& all, const Target& target) {
+  return tasks(kernel) + loops(kernel) + arrays(kernel) + ports(kernel) + resources(all, target) +
+         (all.assumptions.empty() ? "" : fmt::format("\n{}\n", fmt::join(all.assumptions, "\n")));
+}
+
 }  // namespace
 
 std::string text_report(const Prediction& prediction, const Target& target) {
-  std::string text = answer(prediction, target) + tasks(prediction) + loops(prediction) + arrays(prediction) +
-                     ports(prediction) + resources(prediction, target);
-  if (!prediction.assumptions.empty()) text += fmt::format("\n{}\n", fmt::join(prediction.assumptions, "\n"));
-  return text;
+  const std::string how = prediction.has_threads              ? cores_and_lanes(prediction)
+                          : target.count == CountMode::Report ? "counted as a report"
+                                                              : "counted as executed";
+  return format_table(answer(prediction, target, prediction.kernel, how), "ll") +
+         details(prediction, prediction, target);
+}
+
+std::string text_report(const ProgramPrediction& program, const Target& target) {
+  const Prediction& slowest = program.slowest();
+  const bool several = program.kernels.size() > 1;
+  std::vector<TableRow> lead =
+      answer(program.total, target, several ? counted(std::ssize(program.kernels), "kernel") : slowest.kernel,
+             several ? "side by side" : cores_and_lanes(slowest));
+  lead.insert(lead.begin() + 1, {"Program", with_host(program)});
+  return format_table(lead, "ll") +
+         (several ? kernels(program) + fmt::format("\nThe slowest, {}:\n", slowest.kernel) : "") +
+         details(slowest, program.total, target);
 }
 
 }  // namespace fsim

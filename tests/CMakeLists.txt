@@ -21,3 +21,5 @@ add_test(NAME "bandwidth against the U200's measurements"
   COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/benchmarks/bandwidth/bandwidth.py $<TARGET_FILE:fsim> --check)
 add_test(NAME "random HLS kernels compute what g++ makes them compute"
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/random_hls_test.py $<TARGET_FILE:fsim>)
+add_test(NAME "whole programs pass their own checks"
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_cases.py $<TARGET_FILE:fsim> ${CMAKE_CURRENT_SOURCE_DIR}/programs)

@@ -53,7 +53,8 @@ void Scenario::add_source(const std::string& name, const std::string& content) {
 }
 
 Report Scenario::run(const Overrides& overrides, bool exact) {
-  RunOptions options{.sources = sources_, .config = path("config.yaml"), .overrides = overrides_, .exact = exact};
+  RunOptions options{
+      .sources = sources_, .config = path("config.yaml"), .overrides = overrides_, .execution = {.exact = exact}};
   options.overrides.insert(options.overrides.end(), overrides.begin(), overrides.end());
   Warnings warnings;
   const Reports reports = fsim::run(options, warnings);

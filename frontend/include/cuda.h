@@ -1,2 +1,9 @@
-// What this header gives to device code is in fsim_cuda.h, which every CUDA source gets.
+// Of CUDA's driver interface, only the names that programs of the runtime use.
 #pragma once
+
+#include <stdint.h>
+#include <stdlib.h>
+
+#define CUDA_VERSION 11080
+
+typedef enum cudaError_enum { CUDA_SUCCESS = 0 } CUresult;

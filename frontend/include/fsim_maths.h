@@ -1,46 +1,60 @@
-// The device's maths library. A function that is only declared here runs as the C library's, and gets its hardware
-// cost from configs/maths.yaml. Each has a float overload, without which `sqrt(x)` would cost a double unit.
+// CUDA's maths library: the functions of <math.h> for the device, and CUDA's additions for both sides.
 #pragma once
 
-#define M_E 2.7182818284590452354
-#define M_LN2 0.69314718055994530942
-#define M_PI 3.14159265358979323846
-#define M_PI_2 1.57079632679489661923
-#define M_SQRT2 1.41421356237309504880
-#define M_SQRT1_2 0.70710678118654752440
-#define INFINITY (__builtin_inff())
-#define NAN (__builtin_nanf(""))
+#include <math.h>
+#include <stdlib.h>
 
-// `type` is defined only for numbers, which keeps the templates below out of the way of users' own overloads.
-template <bool Number, bool Single>
-struct __fsim_real {};
+#include "fsim_float_bits.h"
+
+// `type` exists only for numbers, which keeps the templates below out of the way of users' own overloads.
+template <bool Numbers>
+struct __fsim_promotion {};
 template <>
-struct __fsim_real<true, true> {
-  typedef float type;
-};
-template <>
-struct __fsim_real<true, false> {
+struct __fsim_promotion<true> {
   typedef double type;
 };
-template <class A, class B>
-using __fsim_promoted = typename __fsim_real<__is_arithmetic(A) && __is_arithmetic(B), false>::type;
+template <class... Ts>
+using __fsim_promoted = typename __fsim_promotion<((__is_arithmetic(Ts) && !__is_same(Ts, long double)) && ...)>::type;
 
-#define __FSIM_UNARY(name)                                           \
-  extern "C" __device__ __attribute__((const)) float name##f(float); \
-  extern "C" __device__ __attribute__((const)) double name(double);  \
-  __FSIM_INLINE float name(float x) { return name##f(x); }           \
-  template <class T>                                                 \
-  __FSIM_INLINE __fsim_promoted<T, T> name(T x) {                    \
-    return name((double)x);                                          \
+// The C++ library's own overloads count as device functions too, but call built-ins that are not hardware. The
+// attribute lets these stand beside them, and win.
+#define __FSIM_PREFERRED __attribute__((enable_if(true, ""))) static inline __device__
+#define __FSIM_ALSO_IN_STD(name) \
+  namespace std {                \
+  using ::name;                  \
+  using ::name##f;               \
   }
-#define __FSIM_BINARY(name)                                                 \
-  extern "C" __device__ __attribute__((const)) float name##f(float, float); \
-  extern "C" __device__ __attribute__((const)) double name(double, double); \
-  __FSIM_INLINE float name(float x, float y) { return name##f(x, y); }      \
-  template <class A, class B>                                               \
-  __FSIM_INLINE __fsim_promoted<A, B> name(A x, B y) {                      \
-    return name((double)x, (double)y);                                      \
-  }
+
+// Each function has a float overload, without which `sqrt(x)` would cost a double unit.
+#define __FSIM_UNARY_OVERLOADS(name)                                         \
+  __FSIM_PREFERRED decltype(name##f(0)) name(float x) { return name##f(x); } \
+  template <class T>                                                         \
+  __FSIM_PREFERRED decltype(name(__fsim_promoted<T>())) name(T x) {          \
+    return name((double)x);                                                  \
+  }                                                                          \
+  __FSIM_ALSO_IN_STD(name)
+#define __FSIM_BINARY_OVERLOADS(name)                                     \
+  __FSIM_PREFERRED float name(float x, float y) { return name##f(x, y); } \
+  template <class A, class B>                                             \
+  __FSIM_PREFERRED __fsim_promoted<A, B> name(A x, B y) {                 \
+    return name((double)x, (double)y);                                    \
+  }                                                                       \
+  __FSIM_ALSO_IN_STD(name)
+
+// A function that is only declared runs as the C library's, and gets its hardware cost from configs/maths.yaml.
+#define __FSIM_OPERATOR extern "C" __device__ __attribute__((const))
+#define __FSIM_UNARY(name)              \
+  __FSIM_OPERATOR float name##f(float); \
+  __FSIM_OPERATOR double name(double);  \
+  __FSIM_UNARY_OVERLOADS(name)
+#define __FSIM_BINARY(name)                    \
+  __FSIM_OPERATOR float name##f(float, float); \
+  __FSIM_OPERATOR double name(double, double); \
+  __FSIM_BINARY_OVERLOADS(name)
+
+// Ahead of pow's other overloads, so that std gets it too.
+__FSIM_OPERATOR float powf(float, float);
+__FSIM_PREFERRED float pow(float x, int y) { return powf(x, (float)y); }
 
 __FSIM_UNARY(sqrt);
 __FSIM_UNARY(cbrt);
@@ -85,50 +99,168 @@ __FSIM_BINARY(fmax);
 __FSIM_BINARY(fdim);
 __FSIM_BINARY(copysign);
 
-extern "C" __device__ __attribute__((const)) float fmaf(float, float, float);
-extern "C" __device__ __attribute__((const)) double fma(double, double, double);
-__FSIM_INLINE float fma(float x, float y, float z) { return fmaf(x, y, z); }
-__FSIM_INLINE float pow(float x, int y) { return powf(x, (float)y); }
+__FSIM_OPERATOR float fmaf(float, float, float);
+__FSIM_OPERATOR double fma(double, double, double);
+__FSIM_PREFERRED float fma(float x, float y, float z) { return fmaf(x, y, z); }
+template <class A, class B, class C>
+__FSIM_PREFERRED __fsim_promoted<A, B, C> fma(A x, B y, C z) {
+  return fma((double)x, (double)y, (double)z);
+}
+__FSIM_ALSO_IN_STD(fma);
 
-#define __FSIM_DERIVED(T, f)                                                                  \
-  __FSIM_INLINE T rsqrt##f(T x) { return 1 / sqrt(x); }                                       \
-  __FSIM_INLINE T rcbrt##f(T x) { return 1 / cbrt(x); }                                       \
-  __FSIM_INLINE T sinpi##f(T x) { return sin(x * (T)M_PI); }                                  \
-  __FSIM_INLINE T cospi##f(T x) { return cos(x * (T)M_PI); }                                  \
-  __FSIM_INLINE T normcdf##f(T x) { return erfc(x * -(T)M_SQRT1_2) / 2; }                     \
-  __FSIM_INLINE T ldexp##f(T x, int power) { return (T)(x * exp2((double)power)); }           \
-  __FSIM_INLINE T modf##f(T x, T* whole) { return x - (*whole = trunc(x)); }                  \
-  __FSIM_INLINE long lround##f(T x) { return (long)round(x); }                                \
-  __FSIM_INLINE long lrint##f(T x) { return (long)rint(x); }                                  \
-  __FSIM_INLINE void sincos##f(T x, T* sine, T* cosine) { *sine = sin(x), *cosine = cos(x); } \
-  __FSIM_INLINE bool isnan(T x) { return x != x; }                                            \
-  __FSIM_INLINE bool isinf(T x) { return fabs(x) == INFINITY; }                               \
-  __FSIM_INLINE bool isfinite(T x) { return fabs(x) < INFINITY; }                             \
-  __FSIM_INLINE T abs(T x) { return fabs(x); }                                                \
-  __FSIM_INLINE T min(T x, T y) { return fmin(x, y); }                                        \
-  __FSIM_INLINE T max(T x, T y) { return fmax(x, y); }
-__FSIM_DERIVED(float, f)
-__FSIM_DERIVED(double, )
-__FSIM_INLINE float rsqrt(float x) { return rsqrtf(x); }
+// The host has no plain function of these names to fall back on, so they serve both sides.
+#define __FSIM_CLASS(name, test)                                           \
+  __FSIM_PREFERRED __host__ constexpr bool name(float x) { return test; }  \
+  __FSIM_PREFERRED __host__ constexpr bool name(double x) { return test; } \
+  namespace std {                                                          \
+  using ::name;                                                            \
+  }
+__FSIM_CLASS(isnan, __fsim_is_nan(x));
+__FSIM_CLASS(isinf, __fsim_is_infinite(x));
+__FSIM_CLASS(isfinite, __fsim_is_finite(x));
+__FSIM_CLASS(isnormal, __fsim_is_finite(x) && __fsim_magnitude(x) >> __fsim_format<decltype(x)>::__fraction_bits);
+__FSIM_CLASS(signbit, __fsim_sign(x));
+__FSIM_INLINE int __isnanf(float x) { return isnan(x); }
+__FSIM_INLINE int __isnan(double x) { return isnan(x); }
+__FSIM_INLINE int __isinff(float x) { return isinf(x); }
+__FSIM_INLINE int __isinf(double x) { return isinf(x); }
+__FSIM_INLINE int __finitef(float x) { return isfinite(x); }
+__FSIM_INLINE int __finite(double x) { return isfinite(x); }
+__FSIM_INLINE int __signbitf(float x) { return signbit(x); }
+__FSIM_INLINE int __signbit(double x) { return signbit(x); }
 
-#define __FSIM_MIN_MAX(R, A, B)                                       \
-  __FSIM_INLINE R min(A x, B y) { return (R)y < (R)x ? (R)y : (R)x; } \
-  __FSIM_INLINE R max(A x, B y) { return (R)x < (R)y ? (R)y : (R)x; }
-#define __FSIM_INTEGERS(T)                           \
-  __FSIM_MIN_MAX(T, T, T)                            \
-  __FSIM_MIN_MAX(unsigned T, unsigned T, unsigned T) \
-  __FSIM_MIN_MAX(unsigned T, T, unsigned T)          \
-  __FSIM_MIN_MAX(unsigned T, unsigned T, T)          \
-  __FSIM_INLINE T abs(T x) { return x < 0 ? -x : x; }
-__FSIM_INTEGERS(int)
-__FSIM_INTEGERS(long)
-__FSIM_INTEGERS(long long)
-__FSIM_MIN_MAX(double, float, double)
-__FSIM_MIN_MAX(double, double, float)
-__FSIM_INLINE unsigned umin(unsigned x, unsigned y) { return min(x, y); }
-__FSIM_INLINE unsigned umax(unsigned x, unsigned y) { return max(x, y); }
-__FSIM_INLINE long labs(long x) { return abs(x); }
-__FSIM_INLINE long long llabs(long long x) { return abs(x); }
+template <class T>
+__FSIM_INLINE T __fsim_frexp(T x, int* power) {
+  typedef __fsim_word<T> Word;
+  constexpr int fraction = __fsim_format<T>::__fraction_bits, half = __fsim_format<T>::__bias - 1;
+  const Word magnitude = __fsim_magnitude(x);
+  const int field = magnitude >> fraction;
+  const int shift = field == 0 ? __builtin_clzg(magnitude, 0) - (8 * (int)sizeof(T) - 1 - fraction) : 0;
+  const bool ordinary = magnitude != 0 && isfinite(x);
+  *power = ordinary ? (field == 0 ? 1 - shift : field) - half : 0;
+  const Word digits = magnitude << shift & ((Word(1) << fraction) - 1);
+  return ordinary ? copysign(__fsim_from_bits<T>(digits | Word(half) << fraction), x) : x;
+}
+
+// The exponent is set directly. One multiplication then rounds a subnormal result, or overflows.
+template <class T>
+__FSIM_INLINE T __fsim_ldexp(T x, long by) {
+  typedef __fsim_word<T> Word;
+  constexpr int fraction = __fsim_format<T>::__fraction_bits, bias = __fsim_format<T>::__bias;
+  int power;
+  const T digits = __fsim_frexp(x, &power);
+  power += by < -4 * bias ? -4 * bias : by > 4 * bias ? 4 * bias : (int)by;
+  power = power < 4 - 2 * bias ? 4 - 2 * bias : power > bias + 2 ? bias + 2 : power;
+  const int first = power / 2;
+  const T scaled = __fsim_from_bits<T>(__fsim_bits(digits) + (Word(first) << fraction));
+  return x == 0 || !isfinite(x) ? x : scaled * __fsim_from_bits<T>(Word(power - first + bias) << fraction);
+}
+
+template <class T>
+__FSIM_INLINE int __fsim_ilogb(T x) {
+  int power;
+  __fsim_frexp(x, &power);
+  return x == 0 || isnan(x) ? -__INT_MAX__ - 1 : isinf(x) ? __INT_MAX__ : power - 1;
+}
+
+template <class T>
+__FSIM_INLINE T __fsim_nextafter(T x, T towards) {
+  if (isnan(x) || isnan(towards)) return (T)NAN;
+  if (x == towards) return towards;
+  if (x == 0) return copysign(__fsim_from_bits<T>(1), towards);
+  return __fsim_from_bits<T>(__fsim_bits(x) + ((x < towards) != signbit(x) ? 1 : -1));
+}
+
+// Gives the three lowest bits of the quotient, as C asks.
+template <class T>
+__FSIM_INLINE T __fsim_remquo(T x, T y, int* quotient) {
+  const T rest = remainder(x, y), unit = fabs(y);
+  const T eighths = fmod(fabs(x), 8 * unit) / unit - (signbit(x) ? -rest : rest) / unit;
+  const int low = isnan(rest) ? 0 : (int)rint(eighths) & 7;
+  *quotient = signbit(x) != signbit(y) ? -low : low;
+  return rest;
+}
+
+// The functions of <math.h> that are built from others.
+#define __FSIM_BUILT(T, f)                                                                                 \
+  __FSIM_INLINE T frexp##f(T x, int* power) { return __fsim_frexp(x, power); }                             \
+  __FSIM_INLINE T ldexp##f(T x, int power) { return __fsim_ldexp(x, power); }                              \
+  __FSIM_INLINE T scalbn##f(T x, int power) { return __fsim_ldexp(x, power); }                             \
+  __FSIM_INLINE T scalbln##f(T x, long power) { return __fsim_ldexp(x, power); }                           \
+  __FSIM_INLINE int ilogb##f(T x) { return __fsim_ilogb(x); }                                              \
+  __FSIM_INLINE T logb##f(T x) { return x == 0 ? -INFINITY : isfinite(x) ? (T)__fsim_ilogb(x) : fabs(x); } \
+  __FSIM_INLINE T nextafter##f(T x, T towards) { return __fsim_nextafter(x, towards); }                    \
+  __FSIM_INLINE T remquo##f(T x, T y, int* quotient) { return __fsim_remquo(x, y, quotient); }             \
+  __FSIM_INLINE T modf##f(T x, T* whole) {                                                                 \
+    *whole = trunc(x);                                                                                     \
+    return copysign(isinf(x) ? 0 : x - trunc(x), x);                                                       \
+  }                                                                                                        \
+  __FSIM_INLINE long lround##f(T x) { return (long)round(x); }                                             \
+  __FSIM_INLINE long long llround##f(T x) { return (long long)round(x); }                                  \
+  __FSIM_INLINE long lrint##f(T x) { return (long)rint(x); }                                               \
+  __FSIM_INLINE long long llrint##f(T x) { return (long long)rint(x); }                                    \
+  __FSIM_INLINE T nan##f(const char*) { return (T)NAN; }                                                   \
+  __FSIM_INLINE void sincos##f(T x, T* sine, T* cosine) { *sine = sin(x), *cosine = cos(x); }
+__FSIM_BUILT(float, f);
+__FSIM_BUILT(double, );
+
+__FSIM_UNARY_OVERLOADS(ilogb);
+__FSIM_UNARY_OVERLOADS(logb);
+__FSIM_UNARY_OVERLOADS(lround);
+__FSIM_UNARY_OVERLOADS(llround);
+__FSIM_UNARY_OVERLOADS(lrint);
+__FSIM_UNARY_OVERLOADS(llrint);
+__FSIM_BINARY_OVERLOADS(nextafter);
+#define __FSIM_MIXED_OVERLOADS(name, Second)                               \
+  __FSIM_PREFERRED float name(float x, Second y) { return name##f(x, y); } \
+  template <class T>                                                       \
+  __FSIM_PREFERRED __fsim_promoted<T> name(T x, Second y) {                \
+    return name((double)x, y);                                             \
+  }                                                                        \
+  __FSIM_ALSO_IN_STD(name)
+__FSIM_MIXED_OVERLOADS(frexp, int*);
+__FSIM_MIXED_OVERLOADS(ldexp, int);
+__FSIM_MIXED_OVERLOADS(scalbn, int);
+__FSIM_MIXED_OVERLOADS(scalbln, long);
+__FSIM_PREFERRED float modf(float x, float* whole) { return modff(x, whole); }
+__FSIM_PREFERRED float remquo(float x, float y, int* quotient) { return remquof(x, y, quotient); }
+__FSIM_ANYWHERE void sincos(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
+__FSIM_ALSO_IN_STD(modf);
+__FSIM_ALSO_IN_STD(remquo);
+__FSIM_ALSO_IN_STD(nan);
+
+__FSIM_INLINE int abs(int x) { return x < 0 ? -x : x; }
+__FSIM_INLINE long labs(long x) { return x < 0 ? -x : x; }
+__FSIM_INLINE long long llabs(long long x) { return x < 0 ? -x : x; }
+__FSIM_PREFERRED long abs(long x) { return labs(x); }
+__FSIM_PREFERRED long long abs(long long x) { return llabs(x); }
+namespace std {
+using ::abs;
+using ::labs;
+using ::llabs;
+}  // namespace std
+
+#define __FSIM_INTEGER_EXTREMES(least, most, R, A, B)                     \
+  __FSIM_ANYWHERE R least(A x, B y) { return (R)y < (R)x ? (R)y : (R)x; } \
+  __FSIM_ANYWHERE R most(A x, B y) { return (R)x < (R)y ? (R)y : (R)x; }
+#define __FSIM_MIN_MAX(T)                                               \
+  __FSIM_INTEGER_EXTREMES(min, max, T, T, T)                            \
+  __FSIM_INTEGER_EXTREMES(min, max, unsigned T, unsigned T, unsigned T) \
+  __FSIM_INTEGER_EXTREMES(min, max, unsigned T, T, unsigned T)          \
+  __FSIM_INTEGER_EXTREMES(min, max, unsigned T, unsigned T, T)
+__FSIM_MIN_MAX(int);
+__FSIM_MIN_MAX(long);
+__FSIM_MIN_MAX(long long);
+__FSIM_INTEGER_EXTREMES(umin, umax, unsigned, unsigned, unsigned);
+__FSIM_INTEGER_EXTREMES(llmin, llmax, long long, long long, long long);
+__FSIM_INTEGER_EXTREMES(ullmin, ullmax, unsigned long long, unsigned long long, unsigned long long);
+#define __FSIM_REAL_EXTREMES(R, A, B)                          \
+  __FSIM_ANYWHERE R min(A x, B y) { return fmin((R)x, (R)y); } \
+  __FSIM_ANYWHERE R max(A x, B y) { return fmax((R)x, (R)y); }
+__FSIM_REAL_EXTREMES(float, float, float);
+__FSIM_REAL_EXTREMES(double, double, double);
+__FSIM_REAL_EXTREMES(double, float, double);
+__FSIM_REAL_EXTREMES(double, double, float);
 
 // A GPU's fast approximations. An FPGA has no such units, so these are the full-precision functions.
 __FSIM_INLINE float __expf(float x) { return expf(x); }
@@ -139,16 +271,15 @@ __FSIM_INLINE float __log10f(float x) { return log10f(x); }
 __FSIM_INLINE float __sinf(float x) { return sinf(x); }
 __FSIM_INLINE float __cosf(float x) { return cosf(x); }
 __FSIM_INLINE float __tanf(float x) { return tanf(x); }
+__FSIM_INLINE float __tanhf(float x) { return tanhf(x); }
 __FSIM_INLINE float __powf(float x, float y) { return powf(x, y); }
 __FSIM_INLINE void __sincosf(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
-__FSIM_INLINE float __fdividef(float x, float y) { return x / y; }
-__FSIM_INLINE float fdividef(float x, float y) { return x / y; }
-__FSIM_INLINE float __saturatef(float x) { return fminf(fmaxf(x, 0.0f), 1.0f); }
-__FSIM_INLINE float __fadd_rn(float x, float y) { return x + y; }
-__FSIM_INLINE float __fsub_rn(float x, float y) { return x - y; }
-__FSIM_INLINE float __fmul_rn(float x, float y) { return x * y; }
-__FSIM_INLINE float __fdiv_rn(float x, float y) { return x / y; }
-__FSIM_INLINE float __frcp_rn(float x) { return 1.0f / x; }
-__FSIM_INLINE float __fsqrt_rn(float x) { return sqrtf(x); }
-__FSIM_INLINE float __frsqrt_rn(float x) { return rsqrtf(x); }
-__FSIM_INLINE float __fmaf_rn(float x, float y, float z) { return fmaf(x, y, z); }
+__FSIM_DEVICE float __fdividef(float x, float y) { return x / y; }
+__FSIM_DEVICE float fdividef(float x, float y) { return x / y; }
+__FSIM_DEVICE double fdivide(double x, double y) { return x / y; }
+__FSIM_DEVICE float __saturatef(float x) { return x > 0 ? (x < 1 ? x : 1) : 0; }
+__FSIM_DEVICE float saturate(float x) { return __saturatef(x); }
+
+#include "fsim_bessel.h"
+#include "fsim_directed_maths.h"
+#include "fsim_special_maths.h"
