@@ -9,6 +9,7 @@
 #include <llvm/Support/SHA256.h>
 
 #include "frontend/hls_reader.h"
+#include "frontend/launch_reader.h"
 #include "frontend/refusal_reader.h"
 #include "frontend/source_reader.h"
 #include "model/text.h"
@@ -51,8 +52,13 @@ class ParseAction : public clang::EmitLLVMOnlyAction {
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef file) override {
-    if (request_.language == Language::Cuda)
+    if (request_.language == Language::Cuda) {
       compiler.getPreprocessor().addPPCallbacks(collector_.watch_includes(compiler.getSourceManager()));
+      compiler.getPreprocessor().addPPCallbacks(
+          join_included_chevrons(compiler.getSourceManager(), [this](llvm::StringRef name, llvm::StringRef text) {
+            facts_.hashes.emplace(normal_file_name(name), sha256(text));
+          }));
+    }
     // The reader goes first: code generation frees the syntax tree.
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(request_.language == Language::Hls
@@ -165,6 +171,7 @@ std::unique_ptr<llvm::Module> parse(const CompileRequest& request, llvm::LLVMCon
   if (!file) throw Error(ExitCode::BadConfig, "cannot-read", {request.source}, file.getError().message());
   std::string text = (*file)->getBuffer().str();
   facts.hashes[normal_file_name(request.source)] = sha256(text);
+  if (is_cuda_source(request.source)) text = join_chevrons(std::move(text));
   if (request.kernel.find('<') != std::string::npos) {
     text += fmt::format("\n\n#line 1 \"{}\"\n{} void* {} = (void*)&{};\n", kRequestFile,
                         request.language == Language::Cuda ? "__device__" : "", kRequestedKernel, request.kernel);
