@@ -12,6 +12,10 @@ class thread_group {
   enum __kind { __part_of_block, __block, __grid };
   __device__ thread_group(__kind __of, unsigned long long __rank, unsigned long long __size)
       : __kind_(__of), __rank_(__rank), __size_(__size) {}
+  // With a trivial copy, a group would be returned as one nested value, through which the kind does not fold.
+  __device__ thread_group(const thread_group& __other)
+      : thread_group(__other.__kind_, __other.__rank_, __other.__size_) {}
+  thread_group& operator=(const thread_group&) = default;
 
   __device__ unsigned long long thread_rank() const { return __rank_; }
   __device__ unsigned long long num_threads() const { return __size_; }
