@@ -18,6 +18,7 @@ struct __fsim_if_number<true> {
 // The members that differ only in the names of the types.
 #define __FSIM_SHORT_MEMBERS(S)                                                                                    \
   S() = default;                                                                                                   \
+  __FSIM_BOTH_SIDES S(float __value) : S(__rounded<__fsim_rn>(__value)) {}                                         \
   template <class _Tp, typename __fsim_if_number<__is_arithmetic(_Tp) || __is_enum(_Tp)>::__type = 0>              \
   __FSIM_BOTH_SIDES S(_Tp __value) : S(__rounded<__fsim_rn>(+__value)) {}                                          \
   __FSIM_BOTH_SIDES constexpr S(const S##_raw& __raw) : __x(__builtin_bit_cast(decltype(__x), __raw.x)) {}         \
