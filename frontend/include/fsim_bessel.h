@@ -97,19 +97,20 @@ __FSIM_INLINE T __fsim_jn(int order, T x) {
 }
 
 template <class T>
+__FSIM_INLINE T __fsim_y0_or_y1(int order, T x) {
+  return x < 0 ? (T)NAN : __fsim_bessel(order, fabs(x)).y;
+}
+template <class T>
 __FSIM_INLINE T __fsim_yn(int order, T x) {
-  if (order < 0 || x < 0) return (T)NAN;
-  const T size = fabs(x);
-  if (order < 2) return __fsim_bessel(order, size).y;
-  return __fsim_bessel_upwards(order, size, __fsim_bessel(0, size).y, __fsim_bessel(1, size).y);
+  return order < 0 ? (T)NAN : __fsim_bessel_upwards(order, fabs(x), __fsim_y0_or_y1(0, x), __fsim_y0_or_y1(1, x));
 }
 
 #define __FSIM_BESSEL(T, f)                                             \
   __FSIM_DEVICE T j0##f(T x) { return __fsim_jn(0, x); }                \
   __FSIM_DEVICE T j1##f(T x) { return __fsim_jn(1, x); }                \
   __FSIM_DEVICE T jn##f(int order, T x) { return __fsim_jn(order, x); } \
-  __FSIM_DEVICE T y0##f(T x) { return __fsim_yn(0, x); }                \
-  __FSIM_DEVICE T y1##f(T x) { return __fsim_yn(1, x); }                \
+  __FSIM_DEVICE T y0##f(T x) { return __fsim_y0_or_y1(0, x); }          \
+  __FSIM_DEVICE T y1##f(T x) { return __fsim_y0_or_y1(1, x); }          \
   __FSIM_DEVICE T yn##f(int order, T x) { return __fsim_yn(order, x); }
 __FSIM_BESSEL(float, f);
 __FSIM_BESSEL(double, );

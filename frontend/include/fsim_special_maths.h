@@ -7,8 +7,8 @@
   static inline __host__ __device__
 
 // The coefficients start at the highest power.
-template <class T, class... Rest>
-static inline __host__ __device__ T __fsim_polynomial(T x, double first, Rest... rest) {
+template <class T, class First, class... Rest>
+static inline __host__ __device__ T __fsim_polynomial(T x, First first, Rest... rest) {
   T sum = (T)first;
   ((sum = sum * x + (T)rest), ...);
   return sum;
@@ -48,20 +48,20 @@ __FSIM_GENERIC T __fsim_normcdf(T x) {
 
 // The t with erf(t) = x, given also rest = 1 - |x|, which is the more exact of the two in the tails.
 __FSIM_GENERIC T __fsim_inverse_erf(T x, T rest) {
+  const T w = -log(rest * (2 - rest)), root = sqrt(w);
   // The first two polynomials are from M. Giles, "Approximating the erfinv function", 2010. The third is a Chebyshev
   // fit in 1 / sqrt(w) for w from 15 to 745. All are good to single precision.
-  const T w = -log(rest * (2 - rest)), root = sqrt(w);
-  T t;
-  if (w < 5) {
-    t = __fsim_polynomial(w - (T)2.5, 2.81022636e-08, 3.43273939e-07, -3.5233877e-06, -4.39150654e-06, 0.00021858087,
-                          -0.00125372503, -0.00417768164, 0.246640727, 1.50140941);
-  } else if (w < 15) {
-    t = __fsim_polynomial(root - 3, -0.000200214257, 0.000100950558, 0.00134934322, -0.00367342844, 0.00573950773,
-                          -0.0076224613, 0.00943887047, 1.00167406, 2.83297682);
-  } else {
-    t = root * __fsim_polynomial(1 / root, 3315.141804, -5041.295015, 3394.411966, -1340.083898, 348.4025061,
-                                 -65.0481307, 10.28139974, -1.588871234, -0.01338361167, 1.000075119);
-  }
+  // They share one chain of operators, whose coefficients are selected.
+  const bool centre = w < 5, tail = w >= 15;
+  const auto of = [=](T in_centre, T between, T in_tail) { return centre ? in_centre : tail ? in_tail : between; };
+  T t = __fsim_polynomial(
+      tail ? 1 / root : of(w, root, 0) - of(2.5, 3, 0), of(0, 0, 3315.141804),
+      of(2.81022636e-08, -0.000200214257, -5041.295015), of(3.43273939e-07, 0.000100950558, 3394.411966),
+      of(-3.5233877e-06, 0.00134934322, -1340.083898), of(-4.39150654e-06, -0.00367342844, 348.4025061),
+      of(0.00021858087, 0.00573950773, -65.0481307), of(-0.00125372503, -0.0076224613, 10.28139974),
+      of(-0.00417768164, 0.00943887047, -1.588871234), of(0.246640727, 1.00167406, -0.01338361167),
+      of(1.50140941, 2.83297682, 1.000075119));
+  t *= tail ? root : 1;
   t *= fabs(x);
   if constexpr (sizeof(T) == 8) {
     // One step of Halley's method triples the digits. exp(t * t) is applied in halves, since it may overflow.
