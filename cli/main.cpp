@@ -9,16 +9,15 @@
 
 #include "cli/compare.h"
 #include "cli/devices.h"
+#include "cli/init.h"
 #include "cli/run.h"
 
 namespace fsim {
 namespace {
 
-void add_run_options(CLI::App& command, RunOptions& options, bool& quiet) {
+void add_source_options(CLI::App& command, RunOptions& options) {
   command.add_option("source", options.sources, "The sources of a CUDA kernel or program, or of a Vitis HLS design")
       ->required();
-  command.add_option("--config", options.config, "The launch, the arguments, the design and the device, in YAML")
-      ->type_name("FILE");
   command.add_option("--set", options.overrides, "Sets one dotted key, over the config")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
@@ -27,6 +26,12 @@ void add_run_options(CLI::App& command, RunOptions& options, bool& quiet) {
       ->allow_extra_args(false);
   command.add_option("-D", options.defines, "Defines a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
   command.add_option("--std", options.standard, "The C++ standard, also as -std=c++17")->type_name("NAME");
+}
+
+void add_run_options(CLI::App& command, RunOptions& options, bool& quiet) {
+  add_source_options(command, options);
+  command.add_option("--config", options.config, "The launch, the arguments, the design and the device, in YAML")
+      ->type_name("FILE");
   command.add_option("--json", options.json, "Writes the full report; - is standard output")->type_name("FILE");
   command.add_flag("--exact", options.execution.exact, "Simulates every block, with no fast-forwarding or sampling");
   command.add_flag("--check-races", options.execution.check_races, "Warns of races on shared and global memory");
@@ -52,6 +57,9 @@ std::string dispatch(std::vector<std::string> arguments, Warnings& warnings) {
       ->type_name("REPORT")
       ->required();
   compare_command->footer("Example: fsim compare kernel.cpp --config config.yaml --against syn/report/csynth.rpt");
+  CLI::App* init_command = app.add_subcommand("init", "Prints a commented config for the sources");
+  add_source_options(*init_command, options);
+  init_command->footer("Example: fsim init kernel.cu > config.yaml");
   const CLI::App* devices_command = app.add_subcommand("devices", "Lists the boards and chips");
 
   if (const auto own = std::ranges::find(arguments, "--"); own != arguments.end()) {
@@ -71,8 +79,10 @@ std::string dispatch(std::vector<std::string> arguments, Warnings& warnings) {
     throw Error(ExitCode::BadConfig, "command-line", {}, std::string(fault.what()) + "; see fsim --help");
   }
   if (devices_command->parsed()) return DeviceCatalog(data_folder() / "configs").listing();
+  if (init_command->parsed()) return initial_config(options, warnings);
   if (!run_command->parsed() && !compare_command->parsed())
-    throw Error(ExitCode::BadConfig, "command-line", {}, "name a command, run, compare or devices; see fsim --help");
+    throw Error(ExitCode::BadConfig, "command-line", {},
+                "name a command, run, init, compare or devices; see fsim --help");
 
   if (options.json == "-") options.execution.output = STDERR_FILENO;
   const Reports reports =

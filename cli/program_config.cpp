@@ -19,7 +19,8 @@ Gpu read_gpu(const Entry& config) {
     const std::int64_t most = property.key == "totalGlobalMem"       ? std::numeric_limits<std::int64_t>::max()
                               : property.key == "maxThreadsPerBlock" ? kMostThreads
                                                                      : std::numeric_limits<int>::max();
-    gpu.properties[property.key] = property.integer(0, most);
+    gpu.properties[property.key] =
+        property.integer(property.key == "multiProcessorCount" || property.key == "maxThreadsPerBlock" ? 1 : 0, most);
   }
   return gpu;
 }

@@ -31,21 +31,6 @@ Language language_of(const std::vector<std::string>& sources) {
   return std::ranges::any_of(sources, is_cuda_source) ? Language::Cuda : Language::Hls;
 }
 
-CompileRequest compile_request(const RunOptions& options, const Entry& config) {
-  CompileRequest request{
-      options.sources.front(), options.include_dirs, {}, options.standard, data_folder() / "include"};
-  request.language = language_of(options.sources);
-  request.more_sources.assign(options.sources.begin() + 1, options.sources.end());
-  for (const Entry& folder : config["include"].as_list()) request.include_dirs.push_back(folder.file().string());
-  for (const Entry& define : config["define"].members()) request.defines.push_back(define.key + "=" + define.word());
-  std::ranges::copy(options.defines, std::back_inserter(request.defines));
-  const Entry* kernel = config.find("kernel");
-  if (kernel != nullptr) request.kernel = kernel->word();
-  request.kernel_setting =
-      kernel != nullptr ? kernel->where : Location{config.where.file.empty() ? request.source : config.where.file};
-  return request;
-}
-
 void check_sources(const std::vector<std::string>& sources) {
   for (auto source = sources.begin(); source != sources.end(); ++source) {
     if (std::any_of(sources.begin(), source, [&](const std::string& other) { return same_file(*source, other); }))
@@ -70,18 +55,32 @@ void report_program_settings(const RunOptions& options, const Entry& config, Lan
 
 }  // namespace
 
+CompileRequest compile_request(const RunOptions& options, const Entry& config) {
+  check_sources(options.sources);
+  CompileRequest request{
+      options.sources.front(), options.include_dirs, {}, options.standard, data_folder() / "include"};
+  request.language = language_of(options.sources);
+  request.more_sources.assign(options.sources.begin() + 1, options.sources.end());
+  for (const Entry& folder : config["include"].as_list()) request.include_dirs.push_back(folder.file().string());
+  for (const Entry& define : config["define"].members()) request.defines.push_back(define.key + "=" + define.word());
+  std::ranges::copy(options.defines, std::back_inserter(request.defines));
+  const Entry* kernel = config.find("kernel");
+  if (kernel != nullptr) request.kernel = kernel->word();
+  request.kernel_setting =
+      kernel != nullptr ? kernel->where : Location{config.where.file.empty() ? request.source : config.where.file};
+  return request;
+}
+
 Reports run(const RunOptions& options, Warnings& warnings) {
   const Entry config = load_config(options.config, options.overrides, warnings);
   Limits limits = read_limits(config);
   const CompileRequest request = compile_request(options, config);
-  check_sources(options.sources);
   const bool one_kernel = options.one_kernel || config.find("launch") != nullptr || config.find("args") != nullptr;
   if (request.language == Language::Cuda && !one_kernel) {
     if (std::optional<Reports> reports = predict_program(options, config, request, limits, warnings)) return *reports;
   }
   report_program_settings(options, config, request.language, warnings);
-  const Compiled compiled =
-      request.language == Language::Hls ? compile_hls(request, warnings) : compile_cuda(request, warnings);
+  const Compiled compiled = compile(request, warnings);
   const Kernel& kernel = compiled.kernel;
   limits.kernel = kernel.locate(kernel.position);
   const Dialect dialect = kernel.is_hls() ? Dialect::Hls : kernel.is_fcuda() ? Dialect::Fcuda : Dialect::Cuda;

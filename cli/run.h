@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "cli/entry.h"
+#include "frontend/compile.h"
 #include "frontend/execute.h"
 #include "model/diagnostic.h"
 #include "model/prediction.h"
@@ -29,6 +31,8 @@ struct Reports {
   Prediction prediction;
   Target target;
 };
+
+CompileRequest compile_request(const RunOptions& options, const Entry& config);
 
 Reports run(const RunOptions& options, Warnings& warnings);
 

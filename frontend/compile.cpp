@@ -40,6 +40,7 @@ const llvm::Function& choose_kernel(const DeviceCode& code, const CompileRequest
   }
   if (names.empty())
     throw Error(ExitCode::BadSource, "no-kernel", {request.source}, "there is no __global__ function here");
+  if (request.any_kernel && request.kernel.empty() && !matching.empty()) return *matching.front();
   if (matching.size() == 1 && (!request.kernel.empty() || names.size() == 1)) return *matching.front();
   if (matching.empty() &&
       (request.kernel.empty() || llvm::is_contained(code.facts().kernel_templates, request.kernel))) {
@@ -56,6 +57,10 @@ const llvm::Function& choose_kernel(const DeviceCode& code, const CompileRequest
 Compiled compile_cuda(const CompileRequest& request, Warnings& warnings) {
   const DeviceCode code(request, Side::Kernel, warnings);
   return {code.lower(choose_kernel(code, request), warnings).kernel, code.kernel_names(), code.facts().hashes};
+}
+
+Compiled compile(const CompileRequest& request, Warnings& warnings) {
+  return request.language == Language::Hls ? compile_hls(request, warnings) : compile_cuda(request, warnings);
 }
 
 }  // namespace fsim

@@ -23,6 +23,7 @@ struct CompileRequest {
   Location kernel_setting;        // where `kernel` was chosen, or should have been
   Language language = Language::Cuda;
   std::vector<std::string> more_sources;
+  bool any_kernel = false;  // if `kernel` is empty, the first will do
 };
 
 struct Compiled {
@@ -35,5 +36,7 @@ bool is_cuda_source(const std::string& name);
 
 Compiled compile_cuda(const CompileRequest& request, Warnings& warnings);
 Compiled compile_hls(const CompileRequest& request, Warnings& warnings);
+// As the request's language has it.
+Compiled compile(const CompileRequest& request, Warnings& warnings);
 
 }  // namespace fsim

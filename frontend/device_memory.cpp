@@ -11,8 +11,6 @@ namespace fsim {
 namespace {
 
 constexpr std::int64_t kPage = 4096;
-// On each side of an allocation.
-constexpr std::int64_t kMargin = 1 << 18;
 
 std::int64_t whole_pages(std::int64_t bytes) { return ceil_div(bytes, kPage) * kPage; }
 
@@ -45,7 +43,7 @@ std::int64_t DeviceMemory::allocate(std::int64_t bytes, Kind kind) {
     }
     if (place + span > start_ + size_) continue;
     next_ = place + span;
-    used_ += bytes;
+    used_.at(static_cast<std::size_t>(kind)) += bytes;
     return allocations_.emplace(place + kMargin, Allocation{place + kMargin, bytes, kind}).first->first;
   }
   return 0;
@@ -54,7 +52,7 @@ std::int64_t DeviceMemory::allocate(std::int64_t bytes, Kind kind) {
 void DeviceMemory::release(const Allocation& allocation) {
   const auto [start, bytes] = std::pair{allocation.start, allocation.bytes};
   if (madvise(at_address(start), whole_pages(bytes), MADV_REMOVE) != 0) std::memset(at_address(start), 0, bytes);
-  used_ -= bytes;
+  used_.at(static_cast<std::size_t>(allocation.kind)) -= bytes;
   allocations_.erase(start);
 }
 

@@ -1,14 +1,16 @@
 // The device memory of a whole program: one range of addresses that fsim and the program's process both see.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
-#include <optional>
+#include <numeric>
 
 namespace fsim {
 
 class DeviceMemory {
  public:
+  static constexpr std::int64_t kMargin = 1 << 18;  // bytes that stay free on each side of an allocation
   enum class Kind : std::uint8_t { Device, Pinned, Managed, Variable };
   struct Allocation {
     std::int64_t start = 0;
@@ -35,14 +37,15 @@ class DeviceMemory {
   // Why an address that is near no allocation is no good; completes "the pointer ...".
   [[nodiscard]] const char* complaint(std::int64_t address) const;
   [[nodiscard]] bool in_range(std::int64_t address) const { return address >= start_ && address < start_ + size_; }
-  [[nodiscard]] std::int64_t used_bytes() const { return used_; }
+  [[nodiscard]] std::int64_t used_bytes(Kind kind) const { return used_.at(static_cast<std::size_t>(kind)); }
+  [[nodiscard]] std::int64_t used_bytes() const { return std::reduce(used_.begin(), used_.end()); }
   [[nodiscard]] const std::map<std::int64_t, Allocation>& all() const { return allocations_; }
 
  private:
   std::int64_t start_ = 0;
   std::int64_t size_ = 0;
   std::int64_t next_ = 0;
-  std::int64_t used_ = 0;
+  std::array<std::int64_t, 4> used_{};              // by kind
   std::map<std::int64_t, Allocation> allocations_;  // by start
 };
 

@@ -89,6 +89,10 @@ class BlockEmitter {
         case Node::Kind::Exit: emit_exit(node); break;
         case Node::Kind::Fence:
           values_.flush();
+          if (node.value != kNone) {
+            values_.call(&Runtime::meet,
+                         {number(values_.depth), values_.get(node.value), values_.constant_address(&node.position)});
+          }
           if (execution_.options.check_races) values_.call(&Runtime::fence, {});
           break;
         case Node::Kind::Task:

@@ -42,7 +42,7 @@ llvm::Function& choose_top(llvm::Module& module, const CompileRequest& request, 
     matching.push_back(&function);
     roots.push_back(names.back());
   }
-  if (matching.size() == 1) return *matching.front();
+  if (matching.size() == 1 || (request.any_kernel && !matching.empty())) return *matching.back();
   if (names.empty())
     throw Error(ExitCode::BadSource, "no-kernel", {request.source},
                 "there is no function here but main; a template needs its arguments, as in kernel: top<16>");

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
 #include <limits>
 #include <numeric>
 
@@ -43,8 +44,21 @@ std::int64_t Launcher::place(const llvm::GlobalVariable& variable) {
 }
 
 std::int64_t Launcher::variable(const std::string& symbol, std::int64_t bytes) {
-  if (!variables_.contains(symbol)) variables_[symbol] = memory_.allocate(bytes, DeviceMemory::Kind::Variable);
-  return variables_.at(symbol);
+  if (variables_.contains(symbol)) return variables_.at(symbol);
+  for (const Unit& unit : code_.units()) {
+    for (const llvm::GlobalVariable& constant : unit.module->globals()) {
+      if (device_symbol(unit.number, constant.getName()) == symbol) return variables_[symbol] = place(constant);
+    }
+  }
+  return variables_[symbol] = memory_.allocate(bytes, DeviceMemory::Kind::Variable);
+}
+
+void Launcher::reset_variables() {
+  for (const auto& [variable, address] : placed_) {
+    std::memset(at_address(address), 0, memory_.near(address)->bytes);
+    write_initialiser(*variable, at_address(address),
+                      [this](const llvm::GlobalVariable& other) { return place(other); });
+  }
 }
 
 std::int64_t Launcher::variable_named(const std::string& name) const {

@@ -19,6 +19,7 @@ class Launcher {
 
   // Its address. One that only host code uses gets `bytes` of zeros.
   std::int64_t variable(const std::string& symbol, std::int64_t bytes);
+  void reset_variables();
   // 0 if no variable has this name in the source.
   [[nodiscard]] std::int64_t variable_named(const std::string& name) const;
   [[nodiscard]] const llvm::Function& function(const std::string& symbol) const;
@@ -26,6 +27,7 @@ class Launcher {
 
   // `arguments` has the bytes of each in turn.
   void launch(const std::string& symbol, const Launch& launch, std::string_view arguments);
+  [[nodiscard]] bool has_launched() const { return !variants_.empty(); }
   std::vector<KernelVariant> finish();
 
  private:

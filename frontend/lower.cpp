@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <set>
 
+#include "frontend/locks.h"
+
 namespace fsim {
 namespace {
 
@@ -38,7 +40,10 @@ class Structurizer {
   std::vector<Marker> run() {
     const llvm::ReversePostOrderTraversal<llvm::Function*> order(&function_);
     for (const Block* block : order) level_[block] = loops_.getLoopFor(block);
-    for (const llvm::Loop* loop : loops_.getLoopsInPreorder()) adopt_tails(*loop);
+    for (const llvm::Loop* loop : loops_.getLoopsInPreorder()) {
+      adopt_tails(*loop);
+      for (const Block* block : critical_section(*loop, loops_, dominators_)) level_[block] = loop;
+    }
     for (Block* block : order) {
       if (!block->isEntryBlock()) children_[parent_of(block)].push_back(block);
     }

@@ -85,6 +85,18 @@ std::optional<Parts> InstructionLowering::lower_device_call(const llvm::CallInst
     check(builder_.constant(kBool, 0), known ? fmt::format("fails the assertion '{}'", text.str()) : "traps");
     return Parts{};
   }
+  if (name == "__fsim_meet") {
+    const ValueId lanes = scalar(call.getArgOperand(0));
+    meeting_ = kernel_.constant(lanes) ? lanes : kNone;
+    return Parts{};
+  }
+  // It only guards the size of a `new[]`, which is refused.
+  if (name.starts_with("llvm.umul.with.overflow") &&
+      llvm::any_of(*call.getParent(), [](const llvm::Instruction& other) {
+        const auto* next = llvm::dyn_cast<llvm::CallInst>(&other);
+        return next != nullptr && next->getCalledOperand()->getName() == "malloc";
+      }))
+    return zeros(call.getType());
   if (name == kTextureWord || name == kTextureData || name.starts_with(kTextureReference)) {
     if (!symbols_.in_program()) {
       refuse(
@@ -177,6 +189,10 @@ Parts InstructionLowering::lower_call(const llvm::CallInst& call) {
           .position = position_};
     return {builder_.add(*body_, std::move(op))};
   }
+  if (intrinsic == llvm::Intrinsic::fptosi_sat || intrinsic == llvm::Intrinsic::fptoui_sat) {
+    return {emit(intrinsic == llvm::Intrinsic::fptosi_sat ? Opcode::FPToSI : Opcode::FPToUI,
+                 fields(call.getType())[0].type, {scalar(call.getArgOperand(0))})};
+  }
   if (intrinsic == llvm::Intrinsic::abs) {
     const ValueId value = scalar(call.getArgOperand(0));
     const Type type = kernel_.ops[value].type;
@@ -190,6 +206,7 @@ Parts InstructionLowering::lower_call(const llvm::CallInst& call) {
     add_cut(Node::Kind::Barrier);
   } else if (intrinsic == llvm::Intrinsic::nvvm_bar_warp_sync) {
     add_cut(Node::Kind::Fence);
+    body_->back().value = std::exchange(meeting_, kNone);
   } else if (name.consume_front("__fsim_")) {
     lower_marker(call, name);
   } else if (!callee->isDeclaration()) {

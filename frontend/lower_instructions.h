@@ -69,6 +69,7 @@ class InstructionLowering {
   Parts lower_vector(const llvm::Instruction& instruction);
   ValueId lower_comparison(const llvm::ICmpInst& comparison);
 
+  void declare_all_addressed();
   ValueId address(const Parts& pointer);
   Parts pointer_at(ValueId number);
   std::vector<ArrayId> targets(const llvm::Value* pointer);
@@ -107,7 +108,8 @@ class InstructionLowering {
   std::map<const llvm::Value*, Parts> values_;
   Nodes* body_ = nullptr;
   Position position_;
-  bool volatile_ = false;  // the instruction being lowered
+  ValueId meeting_ = kNone;  // the lanes that the next fence of a warp is for
+  bool volatile_ = false;    // the instruction being lowered
 };
 
 }  // namespace fsim

@@ -59,8 +59,20 @@ const std::vector<ArrayId>& InstructionLowering::indirect_targets() {
   return indirect_.emplace(arrays.begin(), arrays.end());
 }
 
+// In a loop, a pointer can come to point into an array that the code has not named yet.
+void InstructionLowering::declare_all_addressed() {
+  if (!symbols_.in_program()) return;
+  for (const llvm::Instruction& instruction : llvm::instructions(function_)) {
+    if (llvm::isa<llvm::LoadInst, llvm::IntToPtrInst>(instruction) && instruction.getType()->isPointerTy())
+      indirect_targets();
+    if (!llvm::isa<llvm::PHINode, llvm::SelectInst>(instruction) || !instruction.getType()->isPointerTy()) continue;
+    for (const llvm::Value* object : objects_of(&instruction)) symbols_.array(object);
+  }
+}
+
 // The null pointer is 0.
 ValueId InstructionLowering::address(const Parts& pointer) {
+  if (!kernel_.constant(pointer[0])) declare_all_addressed();
   const ValueId tag = offset_by(resize(pointer[0], kInt64, Opcode::SExt), 1);
   ValueId start = emit(Opcode::Shl, kInt64, {tag, builder_.constant(kInt64, kAddressBits)});
   for (ArrayId array = 0; array < count_of(kernel_.arrays); ++array) {

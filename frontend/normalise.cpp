@@ -11,6 +11,7 @@
 #include <set>
 
 #include "frontend/device_calls.h"
+#include "frontend/locks.h"
 #include "frontend/passes.h"
 #include "frontend/symbols.h"
 
@@ -136,6 +137,7 @@ void normalise(llvm::Function& kernel, const Fcuda& fcuda) {
   expand_long_copies(kernel);
   expand_indirect_textures(kernel);
   run_passes(module, "function(simplifycfg,instsimplify,early-cse<memssa>,lower-switch,fix-irreducible,adce)", nullptr);
+  split_at_releases(kernel);
 }
 
 }  // namespace fsim

@@ -82,8 +82,13 @@ std::string cuda_options(const CompileRequest& request, Side side) {
   // As nvcc's host compiler has them, standards come with GNU's extensions.
   const bool c_standard = request.standard.find("++") == std::string::npos;
   std::string standard = c_standard == is_c(request) ? request.standard : is_c(request) ? "c11" : "c++17";
+  // fsim's headers need C++11, which takes nearly all older code.
+  if (standard.ends_with("++98") || standard.ends_with("++03")) standard = "c++11";
   if (standard.starts_with("c")) standard.replace(0, 1, "gnu");
   std::string options = "-Wno-everything -fno-strict-return -U_FORTIFY_SOURCE -std=" + standard;
+  // The special functions of C++17 take a third of the time of a small run.
+  if (side == Side::LeanKernel) options += " -D_GLIBCXX_BITS_SPECFUN_H";
+  if (side != Side::Host) options += " -fno-strict-float-cast-overflow";
   if (side == Side::Host) {
     options +=
         " -fPIC -fno-stack-protector -fno-delete-null-pointer-checks -ftrivial-auto-var-init=zero "

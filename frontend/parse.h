@@ -25,6 +25,7 @@ constexpr const char* kRefusal = "fsim-unsupported:";
 // What is compiled of a CUDA source.
 enum class Side : std::uint8_t {
   Kernel,       // device code alone
+  LeanKernel,   // likewise, with less of <cmath>
   FcudaKernel,  // likewise, but functions and variables need no __device__
   Device,       // device code, and the host code that makes instances of its templates
   Host,

@@ -4,10 +4,12 @@
 #include <sys/wait.h>
 
 #include <cstring>
+#include <set>
 
 #include "frontend/host/process.h"
 #include "frontend/include/driver_types.h"
 #include "frontend/launcher.h"
+#include "frontend/symbols.h"
 #include "frontend/watchdog.h"
 
 namespace fsim {
@@ -35,9 +37,26 @@ class Server {
     return finish();
   }
 
+  std::optional<std::vector<Kernel>> kernels() {
+    if (!compile()) return std::nullopt;
+    std::vector<Kernel> all;
+    std::set<std::string> seen;
+    for (const auto& [symbol, kernel] : code_->kernels()) {
+      if (!seen.insert(source_name(kernel->getName())).second) continue;
+      try {
+        all.push_back(code_->lower(*kernel, warnings_).kernel);
+      } catch (const Error& error) {
+        // That is no fault unless the kernel is launched.
+        if (error.code() != ExitCode::BadSource) throw;
+        for (const Diagnostic& fault : error.all()) warnings_.add(fault.id, fault.where, fault.text);
+      }
+    }
+    return all;
+  }
+
  private:
-  [[nodiscard]] Location place() const {
-    const int number = process_.status().place;
+  [[nodiscard]] Location place() const { return place(process_.status().place); }
+  [[nodiscard]] Location place(int number) const {
     return number > 0 && number <= count_of(places_) ? places_[number - 1] : Location{request_.sources.source};
   }
 
@@ -95,7 +114,8 @@ class Server {
       case Kind::Find: {
         const DeviceMemory::Allocation* near = memory_.near(numbers[0]);
         const DeviceMemory::Allocation found = near == nullptr ? DeviceMemory::Allocation{} : *near;
-        return {.numbers = {found.start, found.bytes, static_cast<int>(found.kind), memory_.used_bytes()}};
+        return {
+            .numbers = {found.start, found.bytes, static_cast<int>(found.kind), memory_.used_bytes(Memory::Device)}};
       }
       case Kind::Copy: return {.text = copy(numbers)};
       case Kind::Signature: {
@@ -116,19 +136,18 @@ class Server {
         warnings_.add_once(std::move(id), place(), "", question.text);
         return {};
       }
+      case Kind::Reset: launcher_->reset_variables(); return {};
       case Kind::OutOfMemory: throw execution_.limits.memory_error(place(), "the host code");
       case Kind::Fault: throw Error(static_cast<ExitCode>(numbers[0]), {fault_in(question)});
       default: throw Error(ExitCode::RunFailed, "program-failed", place(), "the program has damaged its own memory");
     }
   }
 
-  // A size that no machine has is the program's own mistake, or its test of the error.
   std::int64_t allocate(std::int64_t bytes, Memory kind) {
-    constexpr std::int64_t kAbsurd = std::int64_t{1} << 39;
-    if (bytes < 0 || bytes >= kAbsurd) return 0;
-    const std::int64_t address =
-        memory_.used_bytes() + bytes > execution_.limits.memory_bytes() ? 0 : memory_.allocate(bytes, kind);
+    const bool within_limit = bytes <= execution_.limits.memory_bytes() - memory_.used_bytes();
+    const std::int64_t address = within_limit ? memory_.allocate(bytes, kind) : 0;
     if (address == 0) throw execution_.limits.memory_error(place(), "with this allocation, device memory");
+    peak_bytes_ = std::max(peak_bytes_, memory_.used_bytes(Memory::Device) + memory_.used_bytes(Memory::Managed));
     return address;
   }
 
@@ -185,14 +204,17 @@ class Server {
           fmt::format("the program was ended by a signal at or after this line: {}", strsignal(WTERMSIG(status))));
     }
     if (WEXITSTATUS(status) == 0) return;
-    throw Error(ExitCode::RunFailed, "program-failed", {request_.sources.source},
-                fmt::format("the program exited with code {}{}", WEXITSTATUS(status),
-                            request_.execution.check_races ? "" : "; if its results are wrong, try --check-races"));
+    const bool may_race = launcher_->has_launched() && !request_.execution.check_races;
+    throw Error(
+        ExitCode::RunFailed, "program-failed",
+        process_.status().exit_place > 0 ? place(process_.status().exit_place) : Location{request_.sources.source},
+        fmt::format("the program exited with code {}{}", WEXITSTATUS(status),
+                    may_race ? "; if its results are wrong, try --check-races" : ""));
   }
 
   ProgramProfile finish() {
     for (const auto& [start, allocation] : memory_.all()) count_migration(allocation);
-    ProgramProfile profile{launcher_->finish(), traffic_};
+    ProgramProfile profile{launcher_->finish(), traffic_, peak_bytes_};
     if (profile.variants.empty()) {
       throw Error(ExitCode::RunFailed, "no-launch", {request_.sources.source},
                   "the program ended without launching a kernel; its own arguments go after --");
@@ -218,6 +240,7 @@ class Server {
   ProgramOutline outline_;
   std::vector<Location> places_;
   HostTraffic traffic_;
+  std::int64_t peak_bytes_ = 0;
   bool started_ = false;
   bool migrated_ = false;
 };
@@ -227,6 +250,12 @@ class Server {
 std::optional<ProgramProfile> run_program(const ProgramRequest& request, const Limits& limits, Warnings& warnings,
                                           const std::function<void(const ProgramOutline&)>& before_start) {
   return Server(request, limits, warnings).run(before_start);
+}
+
+std::optional<std::vector<Kernel>> kernels_of_program(const CompileRequest& sources, const Limits& limits,
+                                                      Warnings& warnings) {
+  const ProgramRequest request{sources};
+  return Server(request, limits, warnings).kernels();
 }
 
 }  // namespace fsim

@@ -37,5 +37,8 @@ struct ProgramOutline {
 // None if the sources have no main(). `before_start` may throw, and so spare a run that would be in vain.
 std::optional<ProgramProfile> run_program(const ProgramRequest& request, const Limits& limits, Warnings& warnings,
                                           const std::function<void(const ProgramOutline&)>& before_start);
+// Without running it. Of a template, it has one instance. None if the sources have no main().
+std::optional<std::vector<Kernel>> kernels_of_program(const CompileRequest& sources, const Limits& limits,
+                                                      Warnings& warnings);
 
 }  // namespace fsim

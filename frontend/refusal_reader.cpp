@@ -110,6 +110,8 @@ void ErrorCollector::HandleDiagnostic(clang::DiagnosticsEngine::Level level, con
       located && info.getSourceManager().isInSystemHeader(info.getSourceManager().getExpansionLoc(info.getLocation()));
   if (!is_note) {
     errors_.push_back({"compile", Severity::Error, where, text.str().str()});
+    if (!is_cuda_ && text.starts_with("'cuda") && text.ends_with("file not found"))
+      errors_.back().text += "; a CUDA program needs a source whose name ends in .cu";
     in_library_ = in_library;
     return;
   }

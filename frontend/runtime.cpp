@@ -8,8 +8,14 @@
 
 #include "frontend/origins.h"
 #include "frontend/print_log.h"
+#include "model/rewrite.h"
 
 namespace fsim {
+namespace {
+
+constexpr std::size_t kRecentAllocations = 1024;
+
+}  // namespace
 
 Runtime::Runtime(const Kernel& kernel, Frame& frame, DeviceMemory* heap, int depths, std::int64_t threads,
                  Recorder& recorder, const Execution& execution, Warnings& warnings)
@@ -29,13 +35,18 @@ Runtime::Runtime(const Kernel& kernel, Frame& frame, DeviceMemory* heap, int dep
   frame.masks = masks_.data();
   if (execution.options.check_races) races_.emplace(kernel, warnings);
   for (ArrayId array = 0; array < count_of(kernel.arrays); ++array) {
+    if (kernel.arrays[array].role == Array::Role::Heap) recently_reached_.resize(kRecentAllocations);
     if (kernel.arrays[array].role == Array::Role::Log) log_ = array;
+    if (kernel.arrays[array].role == Array::Role::Exchange) exchanges_.push_back(array);
   }
 }
 
 void Runtime::begin_block() {
   if (any_missed_) std::ranges::fill(missed_, nullptr);
   any_missed_ = false;
+  meetings_.clear();
+  // Sloppy code counts on a shuffle from a thread that has returned giving 0.
+  for (const ArrayId array : exchanges_) std::memset(frame_.buffers[array].start, 0, frame_.buffers[array].bytes);
   if (races_) races_->begin_block(frame_.block_index);
   recorder_.begin_block();
 }
@@ -173,6 +184,31 @@ void Runtime::barrier(Runtime* self, std::int64_t depth, const Position* positio
   }
 }
 
+// A GPU lets lanes meet from the two arms of a branch. In lockstep one arm ends before the other begins.
+void Runtime::meet(Runtime* self, std::int64_t depth, std::int64_t lanes, const Position* position) {
+  if (depth == 0) {
+    self->meetings_.clear();
+    return;
+  }
+  self->meetings_.resize(ceil_div(self->threads_, kWarpThreads));
+  for (int warp = 0; warp < count_of(self->meetings_); ++warp) {
+    std::uint32_t came = 0;
+    for (std::uint32_t lane = 0; lane < kWarpThreads; ++lane)
+      came |= std::uint32_t{self->masks_[depth].active[(warp * kWarpThreads) + lane]} << lane;
+    if (came == 0) continue;
+    Meeting& last = self->meetings_[warp];
+    if ((came & last.absent) != 0 && (came & last.came) == 0 && (lanes & last.came) != 0 && last.position != position) {
+      self->fail("unsupported", *position,
+                 fmt::format(
+                     "in {}, some lanes of warp {} are here and others at line {}, and each waits for the others; fsim "
+                     "cannot model a shuffle, a vote or __syncwarp across the arms of a branch",
+                     self->who(kNone), warp, last.position->line),
+                 ExitCode::BadSource);
+    }
+    last = {came, static_cast<std::uint32_t>(lanes) & ~came, position};
+  }
+}
+
 void Runtime::copy(Runtime* self, std::int64_t op, std::int64_t offset, std::int64_t on_chip_offset,
                    std::int64_t elements) {
   const Op& burst = self->kernel_.ops[op];
@@ -198,11 +234,13 @@ void Runtime::copy(Runtime* self, std::int64_t op, std::int64_t offset, std::int
 }
 
 std::int64_t Runtime::in_heap(Runtime* self, std::int64_t address, std::int64_t bytes) {
-  if (self->last_reached_.holds(address, bytes)) return 1;
+  DeviceMemory::Allocation& recent =
+      self->recently_reached_[static_cast<std::uint64_t>(address) / DeviceMemory::kMargin % kRecentAllocations];
+  if (recent.holds(address, bytes)) return 1;
   DeviceMemory::Allocation* found = self->heap_->near(address);
   if (found == nullptr || !found->holds(address, bytes)) return 0;
   found->used_by_kernel = true;
-  self->last_reached_ = *found;
+  recent = *found;
   return 1;
 }
 
@@ -221,11 +259,13 @@ void Runtime::watch(Runtime* self, std::int64_t op, std::int64_t offset, std::in
 }
 
 void Runtime::spins(Runtime* self, const Position* position) {
-  self->fail("unsupported", *position,
-             fmt::format("{} waits in this loop for another thread or block to write; fsim cannot model a grid-wide "
-                         "barrier or a lock that threads of one block contend for",
-                         self->who(kNone)),
-             ExitCode::BadSource);
+  self->fail(
+      "unsupported", *position,
+      fmt::format(
+          "{} waits in this loop for a write that cannot come, since blocks and kernels run one after another; "
+          "fsim cannot model a grid-wide barrier, or a loop under a lock that the threads of a block contend for",
+          self->who(kNone)),
+      ExitCode::BadSource);
 }
 
 void Runtime::fault(Runtime* self, std::int64_t op, std::int64_t offset, std::int64_t thread) {

@@ -54,6 +54,7 @@ class Runtime {
                             std::int64_t z);
   static void varying_access(Runtime* self, std::int64_t site, std::int64_t depth, const std::int64_t* offsets);
   static void barrier(Runtime* self, std::int64_t depth, const Position* position);
+  static void meet(Runtime* self, std::int64_t depth, std::int64_t lanes, const Position* position);
   static void copy(Runtime* self, std::int64_t op, std::int64_t offset, std::int64_t on_chip_offset,
                    std::int64_t elements);
   static std::int64_t in_heap(Runtime* self, std::int64_t address, std::int64_t bytes);
@@ -69,6 +70,13 @@ class Runtime {
   static void stopped_in(Runtime* self, std::int64_t loop, std::int64_t trips);
 
  private:
+  // The last shuffle, vote or __syncwarp of a warp, if some of the lanes that it named were elsewhere.
+  struct Meeting {
+    std::uint32_t came = 0;
+    std::uint32_t absent = 0;
+    const Position* position = nullptr;
+  };
+
   void select(std::int64_t site, const MaskLevel& from, const std::uint8_t* taken, MaskLevel& into);
   void find_span(MaskLevel& level) const;
   void count_entry();
@@ -81,18 +89,20 @@ class Runtime {
   const Kernel& kernel_;
   Frame& frame_;
   DeviceMemory* heap_;
-  DeviceMemory::Allocation last_reached_;
+  std::vector<DeviceMemory::Allocation> recently_reached_;
   std::int64_t threads_;
   Recorder& recorder_;
   const Execution& execution_;
   Warnings& warnings_;
   std::optional<RaceChecker> races_;
   ArrayId log_ = kNone;
+  std::vector<ArrayId> exchanges_;
   std::vector<MaskLevel> masks_;
   MaskLevel leaving_;
   std::vector<const Position*> missed_;  // by thread: a barrier that it did not reach
   bool any_missed_ = false;
-  std::vector<bool> warned_;  // by operation
+  std::vector<Meeting> meetings_;  // by warp; empty if all have been complete
+  std::vector<bool> warned_;       // by operation
   std::optional<Error> error_;
   bool out_of_memory_ = false;
   std::int64_t entries_ = 0;

@@ -52,6 +52,25 @@ std::string refusal_of(const clang::Stmt& statement) {
   return text.consume_front(kRefusal) ? text.str() : "";
 }
 
+// A parallel loop does the same work on one thread, but a parallel region does less.
+class OpenMpWatcher : public clang::PPCallbacks {
+ public:
+  OpenMpWatcher(const clang::SourceManager& sources, Warnings& warnings) : sources_(sources), warnings_(warnings) {}
+
+  void PragmaDirective(clang::SourceLocation place, clang::PragmaIntroducerKind /*kind*/) override {
+    if (place.isMacroID() || sources_.isInSystemHeader(place)) return;
+    const auto [file, offset] = sources_.getDecomposedLoc(place);
+    const llvm::StringRef line = sources_.getBufferData(file).substr(offset).split('\n').first;
+    if (!line.contains("omp ") || !line.contains("parallel") || line.contains(" for") || line.contains(" sections"))
+      return;
+    warnings_.add("openmp-serial", location_of(sources_, place), "fsim runs this OpenMP region once, on one thread");
+  }
+
+ private:
+  const clang::SourceManager& sources_;
+  Warnings& warnings_;
+};
+
 class SourceReader : public clang::ASTConsumer {
  public:
   SourceReader(clang::CompilerInstance& compiler, Side side, SourceFacts& facts, Warnings& warnings,
@@ -69,6 +88,7 @@ class SourceReader : public clang::ASTConsumer {
         read_pragma(words, place);
       }));
     }
+    if (side == Side::Device) preprocessor_.addPPCallbacks(std::make_unique<OpenMpWatcher>(sources_, warnings));
     for (const char* name : {"HLS", "hls"}) {
       preprocessor_.AddPragmaHandler(new CallbackHandler(name, [this](const Words& /*words*/, auto place) {
         warn("setting-unused", place, "an HLS pragma has no effect in CUDA code; use design.loops or design.arrays");

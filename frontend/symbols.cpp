@@ -59,7 +59,9 @@ Position Symbols::position(const Location& where) {
 
 bool Symbols::in_library(llvm::StringRef name) const {
   const std::string file = normal_file_name(name);
-  return file.starts_with(headers_) || file.starts_with("/usr/include/") || file.starts_with("/usr/lib/");
+  // Clang finds the C++ library through /lib, which is a link.
+  return file.starts_with(headers_) || file.starts_with("/include/c++/") || file.starts_with("/include/x86_64") ||
+         file.starts_with("/usr/include/") || file.starts_with("/usr/lib/");
 }
 
 Position Symbols::position(const llvm::DISubprogram& function) {

@@ -10,17 +10,20 @@
 namespace fsim {
 namespace {
 
-// FCUDA takes plain functions and variables as the kernel's, which CUDA does not.
+// A kernel is first compiled in the quickest way. FCUDA takes plain functions and variables as the kernel's, which CUDA
+// does not.
 std::unique_ptr<llvm::Module> parse_leniently(const CompileRequest& request, Side side, llvm::LLVMContext& context,
                                               SourceFacts& facts, Warnings& warnings) {
+  if (side != Side::Kernel) return parse(request, context, facts, warnings, side);
   const SourceFacts before = facts;
   try {
-    return parse(request, context, facts, warnings, side);
+    return parse(request, context, facts, warnings, Side::LeanKernel);
   } catch (const Error& error) {
-    if (side != Side::Kernel || error.first().id != "compile" || facts.pragmas.size() == before.pragmas.size()) throw;
+    if (error.first().id != "compile") throw;
   }
+  const bool has_pragmas = facts.pragmas.size() > before.pragmas.size();
   facts = before;
-  return parse(request, context, facts, warnings, Side::FcudaKernel);
+  return parse(request, context, facts, warnings, has_pragmas ? Side::FcudaKernel : Side::Kernel);
 }
 
 }  // namespace

@@ -145,7 +145,7 @@ struct Node {
     Task,     // an FCUDA region, or the body of a call in HLS code
   };
   Kind kind = Kind::Op;
-  ValueId value = kNone;  // the operation, or the condition
+  ValueId value = kNone;  // the operation, or the condition; for a Fence, the lanes of a warp, if it names them
   int index = kNone;      // into Kernel::loops, Fcuda::tasks or Hls::calls; for an Exit, its number within the loop
   SiteId site = kNone;
   Position position;

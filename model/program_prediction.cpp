@@ -168,7 +168,7 @@ ProgramPrediction summarise_program(const ProgramProfile& profile, const std::ve
   std::map<std::string, std::vector<Prediction>> by_symbol;
   for (std::size_t index = 0; index < variants.size(); ++index)
     by_symbol[profile.variants[index].symbol].push_back(variants[index]);
-  ProgramPrediction program{.total = {.launches = 0}, .traffic = profile.traffic};
+  ProgramPrediction program{.total = {.launches = 0}, .traffic = profile.traffic, .device_bytes = profile.device_bytes};
   Prediction& total = program.total;
   for (const KernelVariant& variant : profile.variants) {
     const auto entry = by_symbol.extract(variant.symbol);

@@ -23,6 +23,7 @@ struct ProgramPrediction {
   Prediction total;  // it has no rows
   std::vector<Prediction> kernels;
   HostTraffic traffic;
+  std::int64_t device_bytes = 0;
   double copy_seconds = 0;
   double launch_seconds = 0;
 

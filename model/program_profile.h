@@ -39,6 +39,7 @@ struct HostTraffic {
 struct ProgramProfile {
   std::vector<KernelVariant> variants;  // in the order of their first launches
   HostTraffic traffic;
+  std::int64_t device_bytes = 0;  // the most that was allocated at one time
   std::vector<std::string> assumptions;
 };
 

@@ -170,6 +170,7 @@ std::string json_report(const ProgramPrediction& program, const Target& target,
                        {"copy_seconds", program.copy_seconds},
                        {"launch_seconds", program.launch_seconds},
                        {"launches", program.total.launches},
+                       {"device_bytes", program.device_bytes},
                        {"to_device", to_json(program.traffic.to_device)},
                        {"from_device", to_json(program.traffic.from_device)},
                        {"within_device", to_json(program.traffic.within_device)}};

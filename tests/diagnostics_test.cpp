@@ -50,10 +50,11 @@ TEST_CASE("a scalar argument must fit its type") {
 TEST_CASE("an unsupported construct is refused at the user's line") {
   const auto [body, before, words] = GENERATE(table<std::string, std::string, std::string>({
       {"v[0] = f(n);", "__device__ int f(int);", "'f'"},
-      {"v[0] = __shfl_down_sync(~0u, n, 1);", "", "__shfl_down_sync"},
-      {"printf(\"%d\", n);", "", "printf"},
+      {"v[0] = clock();", "", "clock"},
+      {"v[0] = *(int*)malloc(n);", "", "allocates"},
+      {"v[0] = tex1Dfetch(t, n);", "texture<int> t;", "host code"},
       {"*(int*)(size_t)n = 1;", "", "integer"},
-      {"int* rows[2] = {v, v + 4}; rows[n % 2][0] = 1;", "", "kept in memory"},
+      {"((int**)v)[n % 2][0] = 1;", "", "kept in memory"},
       {"v[0] = (__int128)n * v[1] >> 70;", "", "type"},
   }));
   CAPTURE(body);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 #include <cstdlib>
 #include <random>
 
@@ -17,6 +18,12 @@ const Json& Report::row(const char* table, const char* key, const Json& value) c
   const auto found = std::ranges::find_if(all, [&](const Json& one) { return one[key] == value; });
   INFO("no " << value << " in " << all);
   REQUIRE(found != all.end());
+  return *found;
+}
+
+const Json& Report::kernel(const std::string& name) const {
+  const auto found = std::ranges::find_if(json["kernels"], [&](const Json& one) { return one["name"] == name; });
+  REQUIRE(found != json["kernels"].end());
   return *found;
 }
 
@@ -53,12 +60,17 @@ void Scenario::add_source(const std::string& name, const std::string& content) {
 }
 
 Report Scenario::run(const Overrides& overrides, bool exact) {
-  RunOptions options{
-      .sources = sources_, .config = path("config.yaml"), .overrides = overrides_, .execution = {.exact = exact}};
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> output(std::fopen(path("output.txt").c_str(), "w"),
+                                                               std::fclose);
+  RunOptions options{.sources = sources_,
+                     .config = path("config.yaml"),
+                     .overrides = overrides_,
+                     .execution = {exact, check_races, fileno(output.get())},
+                     .program_arguments = arguments};
   options.overrides.insert(options.overrides.end(), overrides.begin(), overrides.end());
   Warnings warnings;
   const Reports reports = fsim::run(options, warnings);
-  Report report{Json::parse(reports.json), reports.text, reports.json};
+  Report report{Json::parse(reports.json), reports.text, reports.json, read("output.txt")};
   for (const Diagnostic& warning : warnings.all()) report.warnings += to_string(warning) + "\n";
   return report;
 }
@@ -67,7 +79,7 @@ Failure Scenario::fail(const Overrides& overrides) {
   try {
     run(overrides);
   } catch (const Error& error) {
-    return {static_cast<int>(error.code()), error.what()};
+    return {static_cast<int>(error.code()), error.what(), read("output.txt")};
   }
   FAIL("the run gave a prediction");
   return {};

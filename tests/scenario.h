@@ -20,6 +20,7 @@ struct Report {
   Json json;
   std::string text;
   std::string bytes;     // of the JSON
+  std::string output;    // what the user's code printed
   std::string warnings;  // as they are printed
 
   [[nodiscard]] double cycles() const { return json["cycles"]; }
@@ -27,6 +28,7 @@ struct Report {
   [[nodiscard]] double conflict_cycles() const { return json["bank_conflicts"]["stall_cycles"]; }
   [[nodiscard]] std::string bottleneck() const { return json["bottleneck"]["kind"]; }
   [[nodiscard]] const Json& rows(const char* table) const { return json["kernels"][0][table]; }
+  [[nodiscard]] const Json& kernel(const std::string& name) const;
   // These fail the test if there is no such row.
   [[nodiscard]] const Json& task(const std::string& name) const { return row("tasks", "name", name); }
   [[nodiscard]] const Json& loop(const std::string& label) const { return row("loops", "label", label); }
@@ -41,6 +43,7 @@ struct Report {
 struct Failure {
   int exit_code = 0;
   std::string message;
+  std::string output;
 };
 
 class Scenario {
@@ -54,6 +57,9 @@ class Scenario {
   static Scenario benchmark(const std::string& name, bool fcuda = false);
   // kernel.cpp on a bare part at 10 ns, counted as a synthesis report counts.
   static Scenario hls(const std::string& source, const std::string& config = "");
+
+  // A whole program in main.cu, with no config.
+  static Scenario program(const std::string& source) { return {source, "", "main.cu"}; }
 
   void add_source(const std::string& name, const std::string& content);
 
@@ -73,6 +79,9 @@ class Scenario {
     std::memcpy(values.data(), bytes.data(), bytes.size());
     return values;
   }
+
+  std::vector<std::string> arguments;  // of a whole program
+  bool check_races = false;
 
   Report run(const Overrides& overrides = {}, bool exact = false);
   // Fails the test if the run gives a prediction.

@@ -24,13 +24,14 @@ struct Message {
     Start,
     Variable,     // bytes; symbol → address
     NamedSymbol,  // ; the source's name → address, or 0
-    Allocate,     // bytes, DeviceMemory::Kind → address, or 0
+    Allocate,     // bytes, DeviceMemory::Kind → address
     Release,      // address, whether it is pinned → whether there was such an allocation
-    Find,         // address → start or 0, bytes, DeviceMemory::Kind, the bytes of all allocations
+    Find,         // address → start or 0, bytes, DeviceMemory::Kind, the bytes that cudaMalloc has given
     Copy,         // to, its span, from or 0 for a fill, its span, bytes, cudaMemcpyKind → whether it may be made
     Signature,    // ; kernel → static shared bytes; the size of each argument, in 64 bits
     Launch,       // grid, block, shared bytes; kernel, NUL, arguments
     Warn,         // ; id, NUL, text
+    Reset,
     OutOfMemory,
   };
   Kind kind = Kind::Answer;
@@ -47,6 +48,7 @@ Diagnostic fault_in(Message message);
 // What the program's process writes as it goes, so that it can be read after a crash.
 struct HostStatus {
   volatile std::int32_t place = 0;  // of the user's code that ran last
+  std::int32_t exit_place = 0;      // that called exit()
   bool read_clock = false;
   bool made_stream = false;
 };

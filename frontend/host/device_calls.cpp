@@ -55,20 +55,12 @@ std::vector<std::string> gpu_property_names() {
 }
 
 Exports device_exports() {
-  return {FSIM_EXPORT(cudaGetLastError),
-          FSIM_EXPORT(cudaPeekAtLastError),
-          FSIM_EXPORT(cudaGetErrorString),
-          FSIM_EXPORT(cudaGetErrorName),
-          FSIM_EXPORT(cudaSetDevice),
-          FSIM_EXPORT(cudaGetDeviceProperties),
-          FSIM_EXPORT(cudaDeviceGetAttribute),
-          FSIM_EXPORT(cudaDeviceSetLimit),
-          FSIM_EXPORT(cudaDeviceGetLimit),
-          FSIM_EXPORT(cudaStreamCreate),
-          FSIM_EXPORT(cudaEventCreateWithFlags),
-          FSIM_EXPORT(cudaEventDestroy),
-          FSIM_EXPORT(cudaEventRecord),
-          FSIM_EXPORT(cudaEventElapsedTime)};
+  return {
+      FSIM_EXPORT(cudaGetLastError),        FSIM_EXPORT(cudaPeekAtLastError),    FSIM_EXPORT(cudaGetErrorString),
+      FSIM_EXPORT(cudaGetErrorName),        FSIM_EXPORT(cudaSetDevice),          FSIM_EXPORT(cudaDeviceReset),
+      FSIM_EXPORT(cudaGetDeviceProperties), FSIM_EXPORT(cudaDeviceGetAttribute), FSIM_EXPORT(cudaDeviceSetLimit),
+      FSIM_EXPORT(cudaDeviceGetLimit),      FSIM_EXPORT(cudaStreamCreate),       FSIM_EXPORT(cudaEventCreateWithFlags),
+      FSIM_EXPORT(cudaEventDestroy),        FSIM_EXPORT(cudaEventRecord),        FSIM_EXPORT(cudaEventElapsedTime)};
 }
 
 extern "C" {
@@ -78,6 +70,12 @@ cudaError_t cudaPeekAtLastError() { return last_error; }
 const char* cudaGetErrorString(cudaError_t error) { return describe(error).text; }
 const char* cudaGetErrorName(cudaError_t error) { return describe(error).name; }
 cudaError_t cudaSetDevice(int device) { return check_device(device); }
+
+// Allocations stay, since programs free them afterwards.
+cudaError_t cudaDeviceReset() {
+  host().ask({Message::Kind::Reset});
+  return last_error = cudaSuccess;
+}
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* found, int device) {
   if (const cudaError_t error = check_device(device)) return error;

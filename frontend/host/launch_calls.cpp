@@ -16,6 +16,7 @@ struct Configuration {
   dim3 block;
   std::size_t shared_bytes;
   cudaStream_t stream;
+  std::map<std::size_t, std::string> arguments;  // by offset, from cudaSetupArgument
 };
 thread_local std::vector<Configuration> configurations;
 
@@ -29,7 +30,9 @@ const Message* signature_of(const void* stub) {
 
 cudaError_t not_a_kernel() { return fail(cudaErrorInvalidDeviceFunction, "this function is not a kernel"); }
 
-std::optional<std::string> complaint_about(const Dim3& grid, const Dim3& block) {
+cudaError_t not_configured() { return fail(cudaErrorMissingConfiguration, "cudaConfigureCall must come first"); }
+
+std::optional<std::string> complaint_about(const Dim3& grid, const Dim3& block, std::size_t shared_bytes) {
   cudaDeviceProp device{};
   cudaGetDeviceProperties(&device, 0);
   if (std::ranges::count(grid, 0) > 0) return "its grid is empty";
@@ -41,14 +44,20 @@ std::optional<std::string> complaint_about(const Dim3& grid, const Dim3& block) 
     return fmt::format("its block of [{}] threads is too large", fmt::join(block, ", "));
   if (!fits(grid, device.maxGridSize))
     return fmt::format("its grid of [{}] blocks is too large", fmt::join(grid, ", "));
+  if (shared_bytes > std::max(device.sharedMemPerBlock, device.sharedMemPerBlockOptin))
+    return fmt::format("its {} bytes of shared memory are more than gpu.sharedMemPerBlockOptin", shared_bytes);
   return std::nullopt;
 }
 
 }  // namespace
 
 Exports launch_exports() {
-  return {FSIM_EXPORT(__cudaPushCallConfiguration), FSIM_EXPORT(__cudaPopCallConfiguration),
-          FSIM_EXPORT(cudaLaunchKernel), FSIM_EXPORT(cudaFuncGetAttributes),
+  return {FSIM_EXPORT(__cudaPushCallConfiguration),
+          FSIM_EXPORT(__cudaPopCallConfiguration),
+          FSIM_EXPORT(cudaLaunchKernel),
+          FSIM_EXPORT(cudaSetupArgument),
+          FSIM_EXPORT(cudaLaunch),
+          FSIM_EXPORT(cudaFuncGetAttributes),
           FSIM_EXPORT(cudaOccupancyMaxActiveBlocksPerMultiprocessor)};
 }
 
@@ -62,6 +71,7 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, std::size_t shared_b
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): likewise
 cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, std::size_t* shared_bytes, void* stream) {
+  if (configurations.empty()) return not_configured();
   const Configuration last = configurations.back();
   configurations.pop_back();
   std::tie(*grid, *block, *shared_bytes, *static_cast<cudaStream_t*>(stream)) =
@@ -74,7 +84,7 @@ cudaError_t cudaLaunchKernel(const void* stub, dim3 grid, dim3 block, void** arg
   const std::scoped_lock lock(host().mutex);
   const Message* signature = signature_of(stub);
   if (signature == nullptr) return not_a_kernel();
-  if (const auto complaint = complaint_about({grid.x, grid.y, grid.z}, {block.x, block.y, block.z}))
+  if (const auto complaint = complaint_about({grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes))
     return fail(cudaErrorInvalidConfiguration, "this launch is skipped, since " + *complaint, "launch-skipped");
   Message launch{Message::Kind::Launch,
                  {grid.x, grid.y, grid.z, block.x, block.y, block.z, static_cast<std::int64_t>(shared_bytes)},
@@ -92,6 +102,31 @@ cudaError_t cudaLaunchKernel(const void* stub, dim3 grid, dim3 block, void** arg
   host().ask(launch);
   mirror_registered_memory(false);
   return cudaSuccess;
+}
+
+cudaError_t cudaSetupArgument(const void* value, std::size_t bytes, std::size_t offset) {
+  if (configurations.empty()) return not_configured();
+  configurations.back().arguments[offset].assign(static_cast<const char*>(value), bytes);
+  return cudaSuccess;
+}
+
+cudaError_t cudaLaunch(const void* stub) {
+  if (configurations.empty()) return not_configured();
+  Configuration last = std::move(configurations.back());
+  configurations.pop_back();
+  const Message* signature = signature_of(stub);
+  if (signature == nullptr) return not_a_kernel();
+  std::vector<void*> arguments;
+  std::string sizes;
+  for (auto& [offset, value] : last.arguments) {
+    const std::size_t bytes = value.size();
+    sizes.append(reinterpret_cast<const char*>(&bytes), sizeof bytes);
+    arguments.push_back(value.data());
+  }
+  if (sizes != signature->text)
+    return fail(cudaErrorInvalidValue, "this launch is skipped, since its arguments are not the kernel's",
+                "launch-skipped");
+  return cudaLaunchKernel(stub, last.grid, last.block, arguments.data(), last.shared_bytes, last.stream);
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* found, const void* stub) {

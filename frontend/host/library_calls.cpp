@@ -80,6 +80,11 @@ unsigned random_device_value(void* /*device*/) {
   return numbers();
 }
 
+[[noreturn]] void exit_here(int code) {
+  host().status.exit_place = host().status.place;
+  exit_host(code);
+}
+
 template <typename Function>
 const void* entry(Function* function) {
   return reinterpret_cast<const void*>(function);
@@ -109,7 +114,7 @@ Exports library_exports() {
           {"_ZNSt6chrono3_V212steady_clock3nowEv", entry(nanoseconds)},
           {"_ZNSt6chrono3_V212system_clock3nowEv", entry(nanoseconds)},
           {"_ZNSt13random_device9_M_getvalEv", entry(random_device_value)},
-          {"exit", entry(exit_host)}};
+          {"exit", entry(exit_here)}};
 }
 
 }  // namespace fsim

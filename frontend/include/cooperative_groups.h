@@ -21,7 +21,7 @@ class thread_group {
   __device__ unsigned long long num_threads() const { return __size_; }
   __device__ unsigned long long size() const { return __size_; }
   __device__ void sync() const {
-    if (__kind_ == __part_of_block) __syncwarp();
+    if (__kind_ == __part_of_block) __fsim_fence();
     if (__kind_ == __block) __syncthreads();
     if (__kind_ == __grid) __sync_grid();
   }
@@ -166,7 +166,7 @@ class thread_block_tile<_Size, void> : public thread_group {
   static __device__ constexpr unsigned size() { return _Size; }
   __device__ unsigned meta_group_rank() const { return __meta_rank_; }
   __device__ unsigned meta_group_size() const { return __meta_size_; }
-  static __device__ void sync() { __syncwarp(); }
+  static __device__ void sync() { __fsim_fence(); }
   static __device__ unsigned __first_lane() { return __fsim_lane() & -_Size; }
   static __device__ unsigned __lanes() {
     static_assert(_Size <= 32, "this needs a tile of at most 32 threads");

@@ -71,6 +71,10 @@ __FSIM_TYPED cudaLaunchCooperativeKernel(__T* __kernel, dim3 __grid, dim3 __bloc
                                          size_t __shared = 0, __FSIM_STREAM) {
   return cudaLaunchKernel((const void*)__kernel, __grid, __block, __arguments, __shared, __stream);
 }
+__FSIM_TYPED cudaSetupArgument(__T __value, size_t __offset) {
+  return cudaSetupArgument(&__value, sizeof __value, __offset);
+}
+__FSIM_TYPED cudaLaunch(__T* __kernel) { return cudaLaunch((const void*)__kernel); }
 __FSIM_TYPED cudaFuncSetCacheConfig(__T*, enum cudaFuncCache) { return cudaSuccess; }
 __FSIM_TYPED cudaFuncSetSharedMemConfig(__T*, enum cudaSharedMemConfig) { return cudaSuccess; }
 __FSIM_TYPED cudaFuncSetAttribute(__T*, enum cudaFuncAttribute, int) { return cudaSuccess; }

@@ -23,10 +23,12 @@ cudaError_t cudaPeekAtLastError(void);
 const char* cudaGetErrorString(cudaError_t);
 const char* cudaGetErrorName(cudaError_t);
 cudaError_t cudaSetDevice(int);
+cudaError_t cudaDeviceReset(void);
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp*, int);
 cudaError_t cudaDeviceGetAttribute(int*, enum cudaDeviceAttr, int);
 cudaError_t cudaDeviceSetLimit(enum cudaLimit, size_t);
 cudaError_t cudaDeviceGetLimit(size_t*, enum cudaLimit);
+__FSIM_API cudaThreadExit(void) { return cudaDeviceReset(); }
 __FSIM_API cudaGetDeviceCount(int* __count) { return *__count = 1, cudaSuccess; }
 __FSIM_API cudaGetDevice(int* __device) { return *__device = 0, cudaSuccess; }
 __FSIM_API cudaChooseDevice(int* __device, const struct cudaDeviceProp* __wanted) { return cudaGetDevice(__device); }
@@ -41,8 +43,6 @@ __FSIM_API cudaThreadGetLimit(size_t* __value, enum cudaLimit __limit) { return 
   __FSIM_API name(__VA_ARGS__) { return cudaSuccess; }
 __FSIM_NOTHING_TO_DO(cudaDeviceSynchronize, void)
 __FSIM_NOTHING_TO_DO(cudaThreadSynchronize, void)
-__FSIM_NOTHING_TO_DO(cudaDeviceReset, void)
-__FSIM_NOTHING_TO_DO(cudaThreadExit, void)
 __FSIM_NOTHING_TO_DO(cudaProfilerStart, void)
 __FSIM_NOTHING_TO_DO(cudaProfilerStop, void)
 __FSIM_NOTHING_TO_DO(cudaSetDeviceFlags, unsigned __flags)
@@ -90,8 +90,13 @@ __FSIM_API cudaStreamAddCallback(cudaStream_t __stream, cudaStreamCallback_t __c
 unsigned __cudaPushCallConfiguration(dim3, dim3, size_t __FSIM_OR(0), cudaStream_t __FSIM_OR(0));
 cudaError_t __cudaPopCallConfiguration(dim3*, dim3*, size_t*, void*);
 cudaError_t cudaLaunchKernel(const void*, dim3, dim3, void**, size_t __FSIM_OR(0), cudaStream_t __FSIM_OR(0));
+cudaError_t cudaSetupArgument(const void*, size_t, size_t);
+cudaError_t cudaLaunch(const void*);
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes*, const void*);
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int*, const void*, int, size_t);
+__FSIM_API cudaConfigureCall(dim3 __grid, dim3 __block, size_t __shared __FSIM_OR(0), __FSIM_STREAM) {
+  return (cudaError_t)__cudaPushCallConfiguration(__grid, __block, __shared, __stream);
+}
 __FSIM_API cudaLaunchCooperativeKernel(const void* __kernel, dim3 __grid, dim3 __block, void** __arguments,
                                        size_t __shared __FSIM_OR(0), __FSIM_STREAM) {
   return cudaLaunchKernel(__kernel, __grid, __block, __arguments, __shared, __stream);

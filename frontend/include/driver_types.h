@@ -8,6 +8,17 @@
 #include "fsim_errors.h"
 #include "vector_types.h"
 
+// Headers that host and device code share use these in plain C and C++ too.
+#ifndef __CUDACC__
+#define __host__
+#define __device__
+#define __global__
+#define __shared__
+#define __constant__
+#define __forceinline__ inline
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#endif
+
 #define CUDART_VERSION 11080
 #define CUDARTAPI
 #define CUDART_CB

@@ -43,6 +43,8 @@ __FSIM_INDEX_CONVERSIONS(__cuda_builtin_gridDim_t)
 extern "C" {
 // Each call gets a shared array of its own, with a word for so many threads. Both arguments must be constants.
 __device__ void* __fsim_scratch(int __word_bytes, int __threads_per_word);
+// Names the lanes of the warp that must all reach the next fence.
+__device__ void __fsim_meet(unsigned __lanes);
 // It returns, so that an assertion does not make the rest of the kernel a branch.
 __device__ void __fsim_fail(const char* __assertion);
 

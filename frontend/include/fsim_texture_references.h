@@ -18,13 +18,11 @@ struct __fsim_texel {
     typedef float##count real;                \
     static const int channels = count;        \
   };
-#define __FSIM_TEXELS(name) __FSIM_TEXEL(name, 1) __FSIM_TEXEL(name, 2) __FSIM_TEXEL(name, 4)
-__FSIM_TEXELS(char)
-__FSIM_TEXELS(uchar)
-__FSIM_TEXELS(short) __FSIM_TEXELS(ushort) __FSIM_TEXELS(int) __FSIM_TEXELS(uint) __FSIM_TEXELS(float)
+#define __FSIM_TEXELS(name, T) __FSIM_TEXEL(name, 1) __FSIM_TEXEL(name, 2) __FSIM_TEXEL(name, 4)
+__FSIM_EACH_VECTOR(__FSIM_TEXELS);
 
-    template <class __T>
-    static inline cudaChannelFormatDesc cudaCreateChannelDesc() {
+template <class __T>
+static inline cudaChannelFormatDesc cudaCreateChannelDesc() {
   typedef typename __fsim_texel<__T>::channel __channel;
   const int __bits = 8 * sizeof(__channel);
   const int __count = __fsim_texel<__T>::channels;

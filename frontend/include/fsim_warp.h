@@ -12,14 +12,15 @@ __FSIM_DEVICE unsigned __fsim_thread_rank() {
 __FSIM_DEVICE unsigned __fsim_lane() { return __fsim_thread_rank() & 31; }
 // The rank in the block of a lane of the caller's warp.
 __FSIM_DEVICE unsigned __fsim_rank_of(unsigned lane) { return (__fsim_thread_rank() & ~31u) | lane; }
-__FSIM_DEVICE void __syncwarp(unsigned mask = 0xffffffff) { __nvvm_bar_warp_sync(mask); }
+__FSIM_DEVICE void __fsim_fence() { __nvvm_bar_warp_sync(0xffffffff); }
+__FSIM_DEVICE void __syncwarp(unsigned mask = 0xffffffff) { __fsim_meet(mask), __fsim_fence(); }
 
 // Every thread's value, by its rank in the block.
 template <class T>
 __FSIM_INLINE const T* __fsim_publish(const T& value) {
   T* values = (T*)__fsim_scratch(sizeof(T), 1);
   values[__fsim_thread_rank()] = value;
-  __syncwarp();
+  __fsim_fence();
   return values;
 }
 
@@ -49,7 +50,8 @@ __FSIM_INLINE T __fsim_shuffle_xor(const T& value, unsigned flip, unsigned width
 // this after the user's macros.
 #define __FSIM_SHUFFLE(name, generic, Lane, T)                                                                      \
   __FSIM_DEVICE T name(T __value, Lane __lane, int __width = 32) { return generic(__value, __lane & 31, __width); } \
-  __FSIM_DEVICE T name##_sync(unsigned, T __value, Lane __lane, int __width = 32) {                                 \
+  __FSIM_DEVICE T name##_sync(unsigned __mask, T __value, Lane __lane, int __width = 32) {                          \
+    __fsim_meet(__mask);                                                                                            \
     return generic(__value, __lane & 31, __width);                                                                  \
   }
 #define __FSIM_SHUFFLES(T)                                      \
@@ -62,13 +64,15 @@ __FSIM_INLINE T __fsim_shuffle_xor(const T& value, unsigned flip, unsigned width
 __FSIM_DEVICE unsigned __ballot(int predicate) {
   unsigned* votes = (unsigned*)__fsim_scratch(sizeof(unsigned), 32) + (__fsim_thread_rank() >> 5);
   *votes = 0;
-  __syncwarp();
+  __fsim_fence();
   __atomic_fetch_or(votes, (unsigned)(predicate != 0) << __fsim_lane(), __ATOMIC_RELAXED);
-  __syncwarp();
+  __fsim_fence();
   return *votes;
 }
 __FSIM_DEVICE unsigned __activemask() { return __ballot(1); }
-__FSIM_DEVICE unsigned __ballot_sync(unsigned mask, int predicate) { return __ballot(predicate) & mask; }
+__FSIM_DEVICE unsigned __ballot_sync(unsigned mask, int predicate) {
+  return __fsim_meet(mask), __ballot(predicate) & mask;
+}
 __FSIM_DEVICE int __any_sync(unsigned mask, int predicate) { return __ballot_sync(mask, predicate) != 0; }
 __FSIM_DEVICE int __all_sync(unsigned mask, int predicate) { return !__any_sync(mask, !predicate); }
 __FSIM_DEVICE int __any(int predicate) { return __any_sync(~0u, predicate); }
@@ -77,11 +81,12 @@ __FSIM_DEVICE int __all(int predicate) { return __all_sync(~0u, predicate); }
 // Groups with different masks may reduce at once, so each uses the word of its lowest lane.
 #define __FSIM_REDUCTION(name, T, builtin, identity)                                      \
   __FSIM_DEVICE T name(unsigned mask, T value) {                                          \
+    __fsim_meet(mask);                                                                    \
     T* total = (T*)__fsim_scratch(sizeof(T), 1) + __fsim_rank_of((__ffs(mask) - 1) & 31); \
     *total = identity;                                                                    \
-    __syncwarp();                                                                         \
+    __fsim_fence();                                                                       \
     builtin(total, value, __ATOMIC_RELAXED);                                              \
-    __syncwarp();                                                                         \
+    __fsim_fence();                                                                       \
     return *total;                                                                        \
   }
 __FSIM_REDUCTION(__reduce_add_sync, int, __atomic_fetch_add, 0);
