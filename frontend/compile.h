@@ -11,7 +11,7 @@
 
 namespace fsim {
 
-enum class Language : std::uint8_t { Cuda, Hls };
+enum class Language : std::uint8_t { Cuda, Hls, OpenCl };
 
 struct CompileRequest {
   std::string source;
@@ -23,6 +23,8 @@ struct CompileRequest {
   Location kernel_setting;        // where `kernel` was chosen, or should have been
   Language language = Language::Cuda;
   std::vector<std::string> more_sources;
+  int work_dims = 0;             // of an OpenCL launch; 0 if there is none
+  bool many_work_items = false;  // likewise
 };
 
 struct Compiled {
@@ -35,5 +37,6 @@ bool is_cuda_source(const std::string& name);
 
 Compiled compile_cuda(const CompileRequest& request, Warnings& warnings);
 Compiled compile_hls(const CompileRequest& request, Warnings& warnings);
+Compiled compile_opencl(const CompileRequest& request, Warnings& warnings);
 
 }  // namespace fsim

@@ -32,7 +32,7 @@ void InstructionLowering::refuse(const std::string& text) {
 std::vector<InstructionLowering::Field> InstructionLowering::fields(llvm::Type* type) {
   if (type->isVoidTy()) return {};
   if (type->isPointerTy()) return {{kInt32, 0, true}, {kInt64}};
-  if (type->isHalfTy() && !kernel_.is_hls()) return {{{16, true}}};
+  if (type->isHalfTy() && (!kernel_.is_hls() || kernel_.opencl)) return {{{16, true}}};
   if (type->isFloatTy() || type->isDoubleTy()) return {{{type->isFloatTy() ? 32 : 64, true}}};
   if (type->isIntegerTy() && (type->getIntegerBitWidth() <= 64 || kernel_.is_hls()))
     return {{{static_cast<int>(type->getIntegerBitWidth())}}};

@@ -13,6 +13,7 @@
 #include "frontend/compile.h"
 #include "frontend/fcuda_pragma.h"
 #include "frontend/hls_pragma.h"
+#include "frontend/opencl_pragma.h"
 
 namespace fsim {
 
@@ -37,6 +38,7 @@ struct SourceFacts {
   std::vector<Diagnostic> refusals;  // of device code, whether or not a kernel reaches it
   std::map<std::string, std::string> hashes;
   std::vector<HlsPragma> hls_pragmas;
+  std::vector<OpenClControl> opencl_controls;
   std::map<std::pair<std::string, std::string>, std::int64_t> parameter_extents;  // by function and array parameter
 };
 

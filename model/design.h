@@ -47,7 +47,8 @@ struct ArraySettings {
   Location where;
   std::vector<Partition> partitions;
   Setting<Storage> storage;
-  bool optional = false;  // it may be another kernel's
+  bool optional = false;    // it may be another kernel's
+  Setting<int> word_bytes;  // of its banks, which only the source can set
 };
 
 struct Design {

@@ -11,6 +11,7 @@
 
 #include "model/diagnostic.h"
 #include "model/numeric.h"
+#include "model/opencl.h"
 
 namespace fsim {
 
@@ -300,7 +301,8 @@ struct Kernel {
   Nodes body;
   int sites = 0;
   Fcuda fcuda;
-  Hls hls;
+  Hls hls;  // a single-work-item OpenCL kernel is built as HLS code is
+  std::optional<OpenCl> opencl;
 
   [[nodiscard]] bool is_hls() const { return !hls.calls.empty(); }
 
