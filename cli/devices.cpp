@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <limits>
+#include <ranges>
 #include <regex>
 
 #include "model/text.h"
@@ -30,6 +31,10 @@ Family read_family(const Entry& entry, const std::string& speed) {
   const auto lists_speed = [&](const char* key) {
     return std::ranges::any_of(entry[key].as_list(), [&](const Entry& grade) { return grade.word() == speed; });
   };
+  family.is_intel = entry.find("intel") != nullptr && entry["intel"].flag();
+  for (const Entry& shape : entry["block_shapes"].as_list())
+    family.block_shapes.push_back(
+        {shape.required("words").integer(1, 1 << 20), shape.required("bits").small_integer(1, 1024)});
   family.wide_dual_port = lists_speed("wide_dual_port");
   family.prefers_uram = lists_speed("prefers_uram");
   return family;
@@ -88,7 +93,7 @@ std::optional<Part> DeviceCatalog::find_part(const std::string& name) const {
     part.capacity = capacity_of(row);
     part.speed = chips_.text(row, "speed");
   }
-  for (const std::string& field : split(name, '-')) {
+  for (const std::string& field : split(name, '-') | std::views::drop(1)) {
     if (field.empty() || std::isdigit(static_cast<unsigned char>(field[0])) == 0) continue;
     part.speed = "-" + field;
     std::ranges::transform(part.speed, part.speed.begin(), [](unsigned char letter) { return std::toupper(letter); });
@@ -140,6 +145,7 @@ Device DeviceCatalog::read_device(const std::filesystem::path& file, const Locat
   if (const Entry* resources = entry.find("resources")) device.part.capacity = read_resources(*resources);
   if (const Entry* clock = entry.find("clock_mhz")) device.clock_ns = 1000 / clock->number(1, 2000);
   if (const Entry* flow = entry.find("flow")) device.flow = flow->choice("vivado vitis") == 0 ? "vivado" : "vitis";
+  if (part->family.is_intel) device.flow = "intel";
   if (const Entry* memory = entry.find("memory")) device.board = read_board(*memory, file.stem().string());
   return device;
 }
@@ -154,6 +160,7 @@ Device DeviceCatalog::find(const Entry& name, Warnings& warnings) const {
     device = read_device(board_file(*board), name.where);
   } else if (const auto part = find_part(name.text)) {
     device.part = *part;
+    if (part->family.is_intel) device.flow = "intel";
   } else {
     for (std::size_t row = 0; row < chips_.rows(); ++row) known.push_back(chips_.text(row, "chip"));
     throw Error(ExitCode::BadConfig, "unknown-device", name.where,
@@ -187,7 +194,8 @@ std::string DeviceCatalog::listing() const {
     for (const ResourceKind& kind : kResourceKinds) chips.back().push_back(with_commas(capacity_of(row).*kind.count));
   }
   return format_table(boards, "llrlrrl") + "\n" + format_table(chips, "llrrrrr") +
-         "\n'device' takes a board, a chip in any package and speed grade (xc7z020clg400-1), or a YAML file.\n";
+         "\n'device' takes a board, a chip in any package and speed grade (xc7z020clg400-1), or a YAML file.\n"
+         "For an Intel chip, BRAM18K counts M20K blocks and LUT counts ALMs.\n";
 }
 
 }  // namespace fsim

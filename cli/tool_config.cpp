@@ -17,11 +17,18 @@ constexpr std::int64_t kMostCycles = 1 << 16;
 
 // The profile of the nearest version, over those before it.
 Entry find_profile(const Entry& tools, const Entry& name, Tool& tool) {
+  if (lower_case(name.word()) == "intel") {
+    const Entry& only = tools.required("intel").required("versions").members().front();
+    tool.name = "intel";
+    tool.version = static_cast<double>(parse_number(only.key).value_or(0));
+    return only;
+  }
   const std::vector<std::string> parts = split(lower_case(name.word()), '-');
   const std::vector<std::string> numbers = split(parts.back(), '.');
   const auto version = parse_number(numbers.size() > 1 ? numbers[0] + "." + numbers[1] : numbers[0]);
-  if (parts.size() != 2 || tools.find(parts[0]) == nullptr || !version || *version < 2000 || *version > 2100) {
-    throw name.must_be("vitis-<version> or vivado-<version>, such as vitis-2023.2");
+  if (parts.size() != 2 || tools.find(parts[0]) == nullptr || parts[0] == "intel" || !version || *version < 2000 ||
+      *version > 2100) {
+    throw name.must_be("vitis-<version> or vivado-<version>, such as vitis-2023.2, or else intel");
   }
   tool.name = parts[0];
   tool.version = static_cast<double>(*version);
@@ -38,6 +45,7 @@ Entry find_profile(const Entry& tools, const Entry& name, Tool& tool) {
 Habits read_habits(const Entry& profile) {
   const auto number = [&](const char* key) { return profile.required(key).integer(0, 1 << 30); };
   const auto flag = [&](const char* key) { return profile.required(key).flag(); };
+  const auto rare = [&](const char* key) { return profile.find(key) != nullptr && flag(key); };
   return {.pipeline_trips = number("pipeline_trips"),
           .inline_operations = number("inline_operations"),
           .register_words = number("register_words"),
@@ -58,7 +66,11 @@ Habits read_habits(const Entry& profile) {
           .counts_two_ports = flag("counts_two_ports"),
           .selects_first_value = flag("selects_first_value"),
           .registers_multiply_add = flag("registers_multiply_add"),
-          .registers_multiply = flag("registers_multiply")};
+          .registers_multiply = flag("registers_multiply"),
+          .arbitrated_reads = profile.find("arbitrated_reads") != nullptr ? number("arbitrated_reads") : 0,
+          .overlaps_outer_loops = rare("overlaps_outer_loops"),
+          .overlaps_blocks = rare("overlaps_blocks"),
+          .shifts_in_ram = rare("shifts_in_ram")};
 }
 
 using Option = std::function<void(const Entry&)>;
@@ -71,7 +83,9 @@ std::map<std::string, Option> options_of(Tool& tool, Dialect dialect) {
   const auto is_on = [](const Entry& value) { return value.text == "1" || (value.text != "0" && value.flag()); };
   const auto flag = [=](bool& field) { return [&field, is_on](const Entry& value) { field = is_on(value); }; };
   Habits& habits = tool.habits;
-  if (dialect != Dialect::Hls) return {{"config_interface -m_axi_latency", number(tool.axi_latency, 0, kMostCycles)}};
+  if (tool.is_intel()) return {};
+  if (dialect != Dialect::Hls && dialect != Dialect::SingleWorkItem)
+    return {{"config_interface -m_axi_latency", number(tool.axi_latency, 0, kMostCycles)}};
   return {{"config_compile -unsafe_math_optimizations", flag(habits.unsafe_math)},
           {"config_compile -pipeline_loops", number(habits.pipeline_trips, 0, 1 << 30)},
           {"config_unroll -tripcount_threshold", number(habits.unroll_trips, 0, 1 << 30)},
@@ -115,23 +129,40 @@ void run_command(const Entry& command, const std::map<std::string, Option>& opti
   }
 }
 
+// The key of `flows`. Vivado HLS has only the IP flow, and Intel's compiler only its own.
+std::string flow_of(const Entry& asked, const Tool& tool, const std::string& device_flow, Warnings& warnings) {
+  if (tool.is_intel()) {
+    if (const Entry* flow = asked.find("flow"))
+      warnings.add("setting-unused", flow->where, "flow has no effect on the tool 'intel'");
+    return "intel";
+  }
+  const Entry name = asked.scalar_or("flow", tool.name == "vivado" || device_flow == "intel" ? "vivado" : device_flow);
+  return name.choice("vivado vitis") == 0 ? "vivado" : "vitis";
+}
+
 }  // namespace
+
+Dialect dialect_of(const Kernel& kernel) {
+  if (kernel.opencl) return kernel.is_hls() ? Dialect::SingleWorkItem : Dialect::NdRange;
+  return kernel.is_hls() ? Dialect::Hls : kernel.is_fcuda() ? Dialect::Fcuda : Dialect::Cuda;
+}
 
 Tool read_tool(const Entry& asked, const Entry& data, Dialect dialect, const std::string& flow, Warnings& warnings) {
   Tool tool;
-  const Entry profile = find_profile(
-      data["tools"], asked.scalar_or("name", dialect == Dialect::Fcuda ? "vivado-2016.2" : "vitis-2023.2"), tool);
+  const char* usual = flow == "intel" ? "intel" : dialect == Dialect::Fcuda ? "vivado-2016.2" : "vitis-2023.2";
+  const Entry profile = find_profile(data["tools"], asked.scalar_or("name", usual), tool);
   const Entry& common = data["tools"][tool.name];
-  // Vivado HLS has only the IP flow.
-  const Entry flow_name = asked.scalar_or("flow", tool.name == "vivado" ? "vivado" : flow);
-  const Entry& defaults = data["flows"].required(flow_name.choice("vivado vitis") == 0 ? "vivado" : "vitis");
+  const Entry& defaults = data["flows"].required(flow_of(asked, tool, flow, warnings));
   const auto cycles = [](const Entry& parent, const char* key) { return parent.required(key).integer(0, kMostCycles); };
   tool.axi_latency = cycles(defaults, "axi_latency");
   tool.port_bits = defaults.required("port_bits").small_integer(0, 1024);
   tool.port_burst.fill(defaults.required("burst").small_integer(1, 256));
   tool.port_outstanding.fill(defaults.required("outstanding").small_integer(1, 1024));
   tool.habits = read_habits(profile);
-  tool.habits.pointers_are_masters = defaults.required("masters").flag();
+  tool.habits.pointers_are_masters = defaults.required("masters").flag() || dialect == Dialect::SingleWorkItem;
+  if (const Entry* requests = defaults.find("gathered_requests"))
+    tool.gathered_requests = requests->small_integer(1, 1024);
+  tool.habits.port_for_each_pointer = dialect == Dialect::SingleWorkItem;
   for (const Entry& command : asked["commands"].as_list()) run_command(command, options_of(tool, dialect), warnings);
 
   tool.read_request = cycles(profile, "read_request") + std::max<Cycles>(tool.axi_latency, 1);

@@ -2,13 +2,17 @@
 #pragma once
 
 #include "cli/entry.h"
+#include "model/kernel.h"
 #include "model/target.h"
 
 namespace fsim {
 
-enum class Dialect : std::uint8_t { Cuda, Fcuda, Hls };
+// An OpenCL kernel is an NDRange or a single work-item.
+enum class Dialect : std::uint8_t { Cuda, Fcuda, Hls, NdRange, SingleWorkItem };
 
-// `flow` is the device's.
+Dialect dialect_of(const Kernel& kernel);
+
+// `flow` is the device's, and is intel for an Intel part.
 Tool read_tool(const Entry& asked, const Entry& data, Dialect dialect, const std::string& flow, Warnings& warnings);
 
 }  // namespace fsim

@@ -31,3 +31,21 @@ virtexuplus:
   cascades_bram: true
 versal:
   {chips: 'xcv([cemph]\d{4}|80)', like: [virtexuplus, zynquplus], adder_ns: 0.85, lutram_bits: 1024, cascades_bram: true}
+# Intel's families. block_shapes are those of an M20K, from the Cyclone 10 GX handbook (683485), and lutram_bits is one
+# MLAB. No report gives their adders, which are taken to be those of the AMD family of the same process.
+stratix5:
+  chips: '5s(gx|gs|gt|e)'
+  like: [virtex7, zynq7-artix]
+  adder_ns: 1.51
+  lutram_bits: 641
+  cascades_bram: false
+  intel: true
+  block_shapes: &m20k
+    [{words: 512, bits: 40}, {words: 1024, bits: 20}, {words: 2048, bits: 10}, {words: 4096, bits: 5},
+     {words: 8192, bits: 2}, {words: 16384, bits: 1}]
+arria10:
+  {chips: '10a[xst]\d', like: [zynquplus, virtexuplus], adder_ns: 1.01, lutram_bits: 641, cascades_bram: false,
+   intel: true, block_shapes: *m20k}
+stratix10:
+  {chips: '1s[gxmtd]\d', like: [arria10, virtexuplus, zynquplus], adder_ns: 0.88, lutram_bits: 641, cascades_bram: false,
+   intel: true, block_shapes: *m20k}

@@ -6,16 +6,16 @@
 # Xilinx/Vitis_Accel_Examples (host_global_bandwidth). The other PCIe links are scaled by their raw rates.
 # ASSUMED: every launch_us, and all figures of the chips whose ARM cores copy within their own DRAM.
 PCIe Gen3 x16:
-  boards: [u50, u55c, u200, u250, u280, aws-f1]
+  boards: [u50, u55c, u200, u250, u280, aws-f1, pac-d5005]
   link: &gen3x16 {to_device_gbps: 9, from_device_gbps: 12, copy_us: 13, launch_us: 40}
 PCIe Gen4 x8:
   boards: [vck5000]
   link: *gen3x16
 PCIe Gen3 x8:
-  boards: [vc709]
+  boards: [vc709, pac-a10]
   link: {to_device_gbps: 4.5, from_device_gbps: 6, copy_us: 13, launch_us: 40}
 PCIe Gen2 x8:
-  boards: [vc707]
+  boards: [vc707, de5-net]
   link: {to_device_gbps: 2.3, from_device_gbps: 3, copy_us: 13, launch_us: 40}
 the 64-bit ARM cores:
   boards: [ultra96-v2, kv260, zcu102, zcu104, vck190]

@@ -106,12 +106,58 @@ tools:
       2017.4:
         adapter_buffers: narrow
         adapters: {32: {ff: 512, lut: 580}, 512: {ff: 1415, lut: 1585}}
+  # Intel's FPGA SDK for OpenCL, as its Best Practices Guide (683521) describes it. No report stands behind any of it.
+  intel:
+    uncertainty: 0  # it sets the clock after placement, so the period given is the one achieved
+    pipeline_overhead: 1
+    versions:
+      21.4:
+        # The flow's latency is all that the schedule allows. With no board, memory answers within it.
+        read_request: 0
+        write_response: 0
+        cosim_read: 0
+        cosim_write: 0
+        write_gap: 0
+        # The logic of one load-store unit, by its width; an estimate.
+        adapters: {32: {ff: 2000, lut: 500}, 512: {ff: 3500, lut: 900}}
+        adapter_buffers: both
+        # It banks local memory as the accesses need, and arbitrates what may still collide. A bank serves one write and
+        # this many reads, as a double-pumped block does.
+        arbitrated_reads: 3
+        overlaps_blocks: true       # several work-groups are in a compute unit's pipeline at once
+        overlaps_outer_loops: true  # it pipelines a loop that has loops inside it, and so flattens none
+        shifts_in_ram: true         # the long stretches of a shift register are RAM
+        pipeline_trips: 1
+        inline_operations: 1000000000
+        inlines_pipelines: true
+        register_words: 16
+        constant_extent: 65536      # so that a shift register is one
+        partition_accesses: 512
+        replicated_reads: 64
+        partitions_for_reads: true
+        fifo_depth: 2
+        pipeline_modules: false
+        hoists_loads: true
+        bypasses_ram: false
+        flattens_reductions: false
+        flattens_bursts: false
+        flattens_arithmetic: false
+        flattens_additions: false
+        overruns_clock: true
+        selects_first_value: false
+        counts_two_ports: false
+        registers_multiply_add: true
+        registers_multiply: true
 
 # The defaults of AMD's UG1399. With port_bits 0, a port is as wide as its data. With masters, every pointer is an m_axi
 # port and every scalar is in the AXI-Lite block.
 flows:
   vivado: {axi_latency: 0, port_bits: 0, burst: 16, outstanding: 16, masters: false}
   vitis: {axi_latency: 64, port_bits: 512, burst: 16, outstanding: 16, masters: true}
+  # The latency, the width and the burst are those of the Arria 10 card's board_spec.xml (abelardojarab/opencl-bsp), and
+  # gathered_requests is MAX_THREADS in the SDK's module lsu_bursting_read. outstanding, which is for each load-store
+  # unit, is an estimate: it fills one row of M20K blocks.
+  intel: {axi_latency: 240, port_bits: 512, burst: 16, outstanding: 32, masters: true, gathered_requests: 64}
 
 # The AXI-Lite block, and what each 32 bits of arguments add to it.
 control_block: {ff: 36, lut: 40}

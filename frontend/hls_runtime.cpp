@@ -99,7 +99,7 @@ void HlsRuntime::choose_watches(const Nodes& nodes, std::vector<int>& around) {
     });
     for (const Waiver& waiver : read_waivers(kernel_)) {
       const int owner = waiver.loop != kNone ? waiver.loop : -1 - waiver.call;
-      if (owner != -1 && !scopes.contains(owner)) continue;
+      if (waiver.is_ivdep ? owner != node.index : owner != -1 && !scopes.contains(owner)) continue;
       for (const ArrayId array : written) {
         if (!waiver.covers(array)) continue;
         watches_.push_back({{waiver, node.index, array}});

@@ -77,6 +77,8 @@ Resources registers(const Hardware& hardware, const std::vector<int>& last_use, 
   constexpr int kLongestInFlipFlops = 3;
   const Operation& operation = hardware.operations[id];
   const Body& body = hardware.bodies[operation.body];
+  // A shift register moves as a whole, late in its pipeline.
+  if (operation.memory != kNone && !hardware.memories[operation.memory].stretches.empty()) return {};
   const int held = last_use[id] - operation.start - operation.unit.latency;
   const bool is_wire = operation.unit.delay_ns == 0 && operation.memory == kNone && operation.code != Opcode::Carried;
   Resources area;
@@ -135,16 +137,33 @@ Resources logic_area(const Hardware& hardware) {
 }
 
 // Between the widths that have figures, in proportion.
-Resources adapter_area(const Hardware& hardware, int index, const Target& target) {
-  const Port& port = hardware.ports[index];
-  const Tool& tool = target.tool;
+Resources adapter_logic(const Tool& tool, int bytes) {
   const auto& [narrow_bits, narrow] = *tool.adapters.begin();
   const auto& [wide_bits, wide] = *tool.adapters.rbegin();
-  const int beyond = std::max((port.bytes * 8) - narrow_bits, 0);
+  const int beyond = std::max((bytes * 8) - narrow_bits, 0);
   Resources area;
   for (const ResourceKind& kind : kResourceKinds)
     area.*kind.count =
         narrow.*kind.count + ((wide.*kind.count - narrow.*kind.count) * beyond / std::max(wide_bits - narrow_bits, 1));
+  return area;
+}
+
+// Each unit buffers the bursts that it may have in flight.
+Resources units_area(const Port& port, const Target& target) {
+  Resources area;
+  for (const int bytes : port.unit_bytes) {
+    const std::int64_t beats = std::int64_t{port.burst[0]} * port.outstanding[0] / count_of(port.unit_bytes);
+    area += adapter_logic(target.tool, bytes);
+    area += ram_area(target.part.family, beats, port.bytes * 8, 2, false, false);
+  }
+  return area;
+}
+
+Resources adapter_area(const Hardware& hardware, int index, const Target& target) {
+  const Port& port = hardware.ports[index];
+  if (port.has_units()) return units_area(port, target);
+  const Tool& tool = target.tool;
+  Resources area = adapter_logic(tool, port.bytes);
   const bool reads = std::ranges::any_of(hardware.operations, [&](const Operation& access) {
     return access.live && access.memory != kNone && hardware.memories[access.memory].port == index && !access.writes();
   });

@@ -32,7 +32,8 @@ void share_ports(Hardware& hardware) {
                             word.common_factor(memory.word_bytes) == memory.word_bytes;
       if (!is_field) continue;
       word.constant = floor_div(word.constant, memory.word_bytes);
-      access.rides = !words.emplace(access.memory, access.code, access.lane, std::move(word)).second;
+      access.rides =
+          !words.emplace(access.memory, access.code, memory.widened ? kNone : access.lane, std::move(word)).second;
     }
   }
 }

@@ -233,7 +233,12 @@ void bind_operators(Hardware& hardware, const Target& target) {
   }
   if (binder.has_half())
     hardware.assumptions.emplace_back("Half-precision operators are costed as single-precision ones, an upper bound.");
-  if (const auto& derived = binder.library().derived(); !derived.empty()) {
+  if (target.part.family.is_intel)
+    hardware.assumptions.emplace_back("BRAM18K counts M20K blocks, and LUT counts ALMs.");
+  if (target.tool.is_intel() || target.part.family.is_intel) {
+    hardware.assumptions.emplace_back(
+        "Intel's operator figures are not calibrated: latencies and areas are estimates, mostly from AMD's parts.");
+  } else if (const auto& derived = binder.library().derived(); !derived.empty()) {
     hardware.assumptions.push_back(fmt::format(
         "No published timing on this part at this clock for {}: derived from the nearest.", fmt::join(derived, ", ")));
   }

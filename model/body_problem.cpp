@@ -63,6 +63,7 @@ class ProblemMaker {
     const bool takes_no_port =
         operation.code == Opcode::Level || operation.code == Opcode::Request || operation.code == Opcode::Response;
     if (operation.memory == kNone || operation.rides || operation.alternates || takes_no_port) return pools;
+    if (hardware_.has_units(operation.memory)) return pools;
     const Memory& memory = hardware_.memories[operation.memory];
     const bool global = memory.kind == Memory::Kind::Global;
     if (!memory.blocks() && (unlimited_ports_ || !has_scheduled_ports(hardware_, memory))) return pools;
@@ -93,12 +94,17 @@ class ProblemMaker {
     return at(index).code == Opcode::Store ? at(index).unit.latency + 1 : 0;
   }
 
+  // An atomic load-store unit is a pipeline, which keeps the updates of different threads in order by itself.
+  [[nodiscard]] bool waits_for_update(const Operation& a, const Operation& b) const {
+    return a.atomic && b.atomic && !hardware_.has_units(a.memory);
+  }
+
   // Threads of CUDA are independent, but FCUDA's lanes are plain C, which the tool keeps in order.
   [[nodiscard]] bool are_ordered(const Operation& a, const Operation& b, const Memory& memory) const {
     if (a.code == Opcode::Load && b.code == Opcode::Load) return false;
     const bool one_thread = a.lane == b.lane || a.lane == kNone || b.lane == kNone;
     if (memory.kind == Memory::Kind::Private || memory.kind == Memory::Kind::Variable) return one_thread;
-    if (!one_thread && !(a.atomic && b.atomic) &&
+    if (!one_thread && !waits_for_update(a, b) &&
         (!hardware_.fcuda || (unlimited_ports_ && memory.kind != Memory::Kind::Global)))
       return false;
     return std::ranges::find_first_of(a.banks, b.banks) != a.banks.end();
@@ -121,7 +127,7 @@ class ProblemMaker {
   }
 
   void order_across_iterations(int from, int to) {
-    if (at(from).atomic && at(to).atomic && at(from).code == Opcode::Store && at(to).code == Opcode::Load) {
+    if (waits_for_update(at(from), at(to)) && at(from).code == Opcode::Store && at(to).code == Opcode::Load) {
       depend(from, to, gap_after(from), 1);
     } else if (const auto trips = body_.trip_distance > 0 ? trips_apart(at(from), at(to)) : std::nullopt) {
       depend(from, to, gap_after(from), *trips * body_.trip_distance);

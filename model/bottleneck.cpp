@@ -109,12 +109,13 @@ std::string name_of(const Prediction::LoopRow& loop) {
                                                    : fmt::format("the loop at line {}", loop.where.line);
 }
 
-std::string explain_compute(const Prediction& prediction) {
+std::string explain_compute(const Prediction& prediction, const Habits& habits) {
   const auto* loop = hottest_loop(prediction, [](const Prediction::LoopRow& /*loop*/) { return true; });
   if (loop == nullptr) return "scalar control code";
   if (!loop->pipelined)
     return fmt::format("{} is not pipelined, and takes {:.0f} cycles a trip", name_of(*loop), loop->depth);
-  if (loop->trip * loop->ii < loop->depth)
+  const bool hides_depth = (habits.overlaps_blocks || habits.overlaps_outer_loops) && loop->cycles + 1 < loop->depth;
+  if (loop->trip * loop->ii < loop->depth && !hides_depth)
     return fmt::format("{} is too short to fill its {:.0f} stages", name_of(*loop), loop->depth);
   if (!prediction.has_threads) return fmt::format("{} runs at II {}", name_of(*loop), loop->ii);
   return fmt::format("{} runs at II {} on {}", name_of(*loop), loop->ii, counted(prediction.lanes, "lane"));
@@ -179,7 +180,10 @@ Prediction::Bottleneck find_bottleneck(const Prediction& prediction, const Targe
   const auto with_share = [&](const std::string& text, double cycles) {
     return fmt::format("{} ({:.0f}% of the time)", text, 100 * cycles / std::max(causes.all(), 1.0));
   };
-  if (const auto saturated = saturated_memory(prediction, target, simulated); saturated && off_chip >= on_chip) {
+  // Load-store units work beside the computation, so memory that is saturated sets the pace however little it stalls.
+  const bool paces = target.tool.gathered_requests > 0 && causes.waiting > 0;
+  if (const auto saturated = saturated_memory(prediction, target, simulated);
+      saturated && (paces || off_chip >= on_chip)) {
     return {"memory-bandwidth", *saturated};
   }
   const double working =
@@ -204,7 +208,7 @@ Prediction::Bottleneck find_bottleneck(const Prediction& prediction, const Targe
     return {"recurrence",
             with_share(explain_limit(prediction, Limit::Kind::Recurrence, "a recurrence"), causes.recurrence)};
   }
-  return {"compute", with_share(explain_compute(prediction), causes.compute)};
+  return {"compute", with_share(explain_compute(prediction, target.tool.habits), causes.compute)};
 }
 
 }  // namespace fsim

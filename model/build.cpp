@@ -9,6 +9,8 @@
 #include "model/area.h"
 #include "model/banks.h"
 #include "model/binding.h"
+#include "model/load_store_units.h"
+#include "model/opencl_design.h"
 #include "model/overlap.h"
 #include "model/partition.h"
 #include "model/prune.h"
@@ -50,7 +52,7 @@ void report_unused(const Hardware& hardware, const Settings& settings, const Des
       warnings.add("setting-unused", setting->where, "this has no effect under memory: ideal, which never stalls");
     }
   }
-  const bool has_bursts = !hardware.transfers.empty() || hardware.stream_task != kNone;
+  const bool has_bursts = !hardware.transfers.empty() || hardware.stream_task != kNone || !settings.has_transfers;
   if (design.port_burst.is_set() && !has_bursts) {
     warnings.add("setting-unused", design.port_burst.where,
                  "burst has no effect: no access of this kernel becomes a burst");
@@ -76,12 +78,17 @@ void report_unused(const Hardware& hardware, const Settings& settings, const Des
 
 }  // namespace
 
-Hardware build(const Kernel& kernel, const Profile& profile, const Design& design, const Target& target,
+Hardware build(const Kernel& kernel, const Profile& profile, const Design& config, const Target& target,
                const Limits& limits, Warnings& warnings) {
-  const Settings settings = resolve_settings(kernel, profile.launch, design, limits, warnings);
+  const Design design = with_opencl_controls(kernel, config);
+  Settings settings = resolve_settings(kernel, profile.launch, design, limits, warnings);
+  settings.has_transfers = target.tool.gathered_requests == 0;
   Hardware hardware = translate(settings, profile, limits, warnings);
+  hardware.overlaps_blocks = target.tool.habits.overlaps_blocks;
   prune(hardware);
   assign_ports(hardware, kernel, design, target.tool);
+  if (!settings.has_transfers) build_load_store_units(hardware, design, target.tool);
+  set_word_widths(hardware, design);
   share_ports(hardware);
   partition_memories(hardware, settings, design, profile, target, limits, warnings);
   bind_operators(hardware, target);

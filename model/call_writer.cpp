@@ -98,6 +98,7 @@ void CallWriter::append(Call call) {
   last.control += call.control;
   last.cycles += call.cycles;
   last.bank_stall += call.bank_stall;
+  last.drain += call.drain;
   last.dsp_work += call.dsp_work;
   for (const BufferUse& use : call.uses) add_use(last, use);
 }

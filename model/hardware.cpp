@@ -12,6 +12,7 @@ Problem::Pool Memory::ports() const {
   constexpr int kAny = 1 << 20;
   if (blocks()) return {2, 1, 1};
   if (is_registers()) return {2 * kAny, kAny, kAny};
+  if (arbitrated && read_ports > 0) return {read_ports + write_ports, read_ports, write_ports};
   switch (storage) {
     case Storage::Ram1P:
     case Storage::Rom1P: return {1, 1, 1};

@@ -47,6 +47,7 @@ struct Memory {
   Layout layout;
   Storage storage = Storage::Ram2P;
   bool arbitrated = false;
+  bool widened = false;  // the source set the width of its words
   bool doubled = false;
   bool used = false;
   bool between_tasks = false;   // more than one task uses it
@@ -64,11 +65,12 @@ struct Memory {
   int read_ports = 0;   // of a replicated bank; 0: as many as it needs
   int write_ports = 1;  // likewise
   std::int64_t fifo_depth = 0;
-  int turns = 2;             // the copies that it has if it is doubled
-  bool external = false;     // it lies outside, behind an interface
-  bool reshaped = false;     // its banks stand side by side in the words of one RAM
-  bool directed = false;     // the user chose its storage
-  bool partitioned = false;  // by the user
+  std::vector<std::int64_t> stretches;  // if it is built as a shift register: the runs of words between its taps
+  int turns = 2;                        // the copies that it has if it is doubled
+  bool external = false;                // it lies outside, behind an interface
+  bool reshaped = false;                // its banks stand side by side in the words of one RAM
+  bool directed = false;                // the user chose its storage
+  bool partitioned = false;             // by the user
 
   [[nodiscard]] int bits() const { return word_bits > 0 ? word_bits : static_cast<int>(word_bytes) * 8; }
   [[nodiscard]] std::int64_t words() const;
@@ -91,6 +93,12 @@ struct Port {
   std::array<int, 2> outstanding{16, 16};
   Cycles latency = 0;    // that the schedule allows for, beyond the adapter's own
   int widest_bytes = 0;  // to which the tool may widen it
+
+  // If it is the way from load-store units to their buffer.
+  int gathered_requests = 0;    // the most in a burst
+  std::vector<int> unit_bytes;  // by unit: of a request
+
+  [[nodiscard]] bool has_units() const { return gathered_requests > 0; }
 };
 
 // One lane's copy of an Op, or the copy that lanes share.
@@ -119,6 +127,7 @@ struct Operation {
   std::vector<int> banks;  // that an on-chip access may reach
   bool rides = false;      // it shares the port of an access to the same word
   bool waits = false;      // it is late for want of a port
+  int request_bytes = 0;   // through a load-store unit; 0 if it is part of the request of another access
 
   // Of HLS code.
   OperationId guard = kNone;      // the condition under which it has its effect
@@ -275,7 +284,8 @@ struct Hardware {
   int slots = 1;  // blocks that a core runs in lockstep, on the same ports
   bool fcuda = false;
   bool ping_pong = false;
-  std::set<TaskId> overlapped;  // with ping-pong: the tasks that may run beside others
+  bool overlaps_blocks = false;  // a block enters a pipeline while the one before it is still there
+  std::set<TaskId> overlapped;   // with ping-pong: the tasks that may run beside others
   TaskId stream_task = kNone;
 
   std::vector<Task> tasks;
@@ -298,6 +308,10 @@ struct Hardware {
   [[nodiscard]] bool is_hls() const { return !program.modules.empty(); }
   // The stem, with a number after it if a memory has that name.
   [[nodiscard]] std::string unused_name(const std::string& stem) const;
+  // Whether the memory is off chip, behind load-store units.
+  [[nodiscard]] bool has_units(MemoryId memory) const {
+    return memory != kNone && memories[memory].port != kNone && ports[memories[memory].port].has_units();
+  }
   [[nodiscard]] const Linear& offset_of(const Operation& access) const { return operations[access.operands[0]].form; }
 };
 

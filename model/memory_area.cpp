@@ -54,6 +54,16 @@ Resources fifo_area(const Memory& memory, const Target& target) {
   return area;
 }
 
+Resources shift_register_area(const Memory& memory, const Family& family) {
+  Resources area{.ff = memory.words() * memory.bits()};
+  for (const std::int64_t words : memory.stretches) {
+    if (words * memory.bits() < family.lutram_bits) continue;
+    area.ff -= words * memory.bits();
+    area += ram_area(family, words, memory.bits(), 2, false, false);
+  }
+  return area;
+}
+
 Resources bank_area(const Hardware& hardware, const Memory& memory, const Bank& bank, const Target& target) {
   const std::int64_t copies = memory.doubled ? memory.turns : 1;
   const int bits = memory.bits() * static_cast<int>(memory.reshaped ? memory.layout.banks() : 1);
@@ -61,7 +71,8 @@ Resources bank_area(const Hardware& hardware, const Memory& memory, const Bank& 
     return memory.external ? Resources{.lut = multiplexer_luts(2)} : fifo_area(memory, target);
   if (memory.is_registers()) return {.lut = multiplexer_luts(bank.stores), .ff = memory.external ? 0 : bits * copies};
   // A bank that was dealt words in turn serves its share of the accesses that may reach it.
-  const bool rotates = memory.storage == Storage::Ram1WNR && !memory.directed;
+  const bool rotates =
+      memory.storage == Storage::Ram1WNR && !memory.directed && !(memory.arbitrated && memory.read_ports > 0);
   const int ports = std::min(
       rotates ? static_cast<int>(ceil_div(
                     bank.ports,
@@ -103,8 +114,9 @@ Resources memory_area(const Hardware& hardware, const Memory& memory, const std:
   if (memory.kind == Memory::Kind::Global) {
     // Its handshakes, and the registers for its addresses.
     constexpr Resources kForAccess{.lut = 60, .ff = 64};
-    return kForAccess * std::ssize(accesses);
+    return hardware.ports[memory.port].has_units() ? Resources{} : kForAccess * std::ssize(accesses);
   }
+  if (!memory.stretches.empty()) return shift_register_area(memory, target.part.family);
   std::map<int, Bank> banks = banks_in_use(hardware, accesses);
   for (int bank = 0; !hardware.is_hls() && bank < memory.layout.banks(); ++bank) banks.try_emplace(bank);
   Resources area;

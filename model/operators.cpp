@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
+#include <span>
 
 #include "model/diagnostic.h"
 
@@ -14,6 +16,14 @@ int grade_of(const std::string& speed) { return speed.size() > 1 ? speed[1] - '0
 
 // -2 and -2L are one grade.
 bool same_grade(const OperatorRow& row, const Part& part) { return row.speed.substr(0, 2) == part.speed.substr(0, 2); }
+
+// Two ports that both write cannot use the widest shape.
+std::int64_t fewest_blocks(const Family& family, std::int64_t words, int bits, int ports, bool true_dual_port) {
+  std::int64_t fewest = std::numeric_limits<std::int64_t>::max();
+  for (const BlockShape& shape : std::span(family.block_shapes).subspan(true_dual_port && ports <= 2 ? 1 : 0))
+    fewest = std::min(fewest, ceil_div(words, shape.words) * ceil_div(bits, shape.bits));
+  return fewest * std::max(ports - 1, 1);
+}
 
 }  // namespace
 
@@ -150,10 +160,7 @@ Operator OperatorLibrary::maths(const std::string& function, int bits) {
 
 Resources ram_area(const Family& family, std::int64_t words, int bits, int ports, bool true_dual_port, bool in_luts) {
   if (in_luts) return {.lut = ceil_div(words * bits, 64), .ff = std::int64_t{bits} * ports};
-  struct BlockShape {
-    std::int64_t words;
-    int bits;
-  };
+  if (!family.block_shapes.empty()) return {.bram18k = fewest_blocks(family, words, bits, ports, true_dual_port)};
   constexpr std::array<BlockShape, 6> kShapes{{{512, 36}, {1024, 18}, {2048, 9}, {4096, 4}, {8192, 2}, {16384, 1}}};
   std::int64_t blocks = 0;
   if (family.cascades_bram && words > 2048) {

@@ -40,10 +40,12 @@ class Partitioner {
         profile_(profile),
         limits_(limits),
         warnings_(warnings),
+        usual_reads_(static_cast<int>(target.tool.habits.arbitrated_reads)),
         replay_(hardware, profile, target.tool, limits),
         typical_(hardware),
         accesses_(hardware.memories.size()),
-        settled_(hardware.memories.size()) {
+        settled_(hardware.memories.size()),
+        has_storage_(hardware.memories.size()) {
     for (BodyId body = 0; body < count_of(hardware.bodies); ++body) {
       for (auto& [memory, accesses] : accesses_by_memory(hardware, hardware.bodies[body]))
         accesses_[memory][body] = std::move(accesses);
@@ -54,11 +56,15 @@ class Partitioner {
     for (const ArraySettings& array : design_.arrays) apply(array);
     if (hardware_.fcuda) split_by_lane();
     for (MemoryId id = 0; id < count_of(hardware_.memories); ++id) give_lanes_their_own(id);
-    if (design_.banking.value_or(Banking::Static) == Banking::Arbitrated) arbitrate_memories();
-    if (!hardware_.fcuda && design_.partition.value_or(1) != 1) split_by_address();
+    if (design_.banking.value_or(usual_reads_ > 0 ? Banking::Arbitrated : Banking::Static) == Banking::Arbitrated)
+      arbitrate_memories();
+    if (!hardware_.fcuda && banks_asked() != 1) split_by_address();
   }
 
  private:
+  [[nodiscard]] int banks_asked() const {
+    return design_.partition.value_or(usual_reads_ > 0 ? Design::kAutoPartition : 1);
+  }
   void unused(const Location& where, const std::string& text) { warnings_.add("setting-unused", where, text); }
 
   [[nodiscard]] std::vector<MemoryId> named(const std::string& name) const {
@@ -100,6 +106,7 @@ class Partitioner {
                            memory.used ? "is a variable of each thread" : "needs no memory in this design"));
       } else {
         memory.storage = array.storage.value_or(memory.storage);
+        has_storage_[id] = array.storage.is_set();
         if (memory.storage >= Storage::Rom1P && is_written(id)) {
           throw Error(ExitCode::BadConfig, "bad-value", array.storage.where,
                       fmt::format("'{}' is written, so it cannot be a ROM", array.name));
@@ -199,19 +206,22 @@ class Partitioner {
 
   void arbitrate_memories() {
     bool any = false;
-    for (Memory& memory : hardware_.memories) {
+    for (MemoryId id = 0; id < count_of(hardware_.memories); ++id) {
+      Memory& memory = hardware_.memories[id];
       const bool addressed = memory.kind == Memory::Kind::Shared || memory.kind == Memory::Kind::Constant;
       memory.arbitrated = addressed && memory.used && memory.layout.lane_banks == 1 && !memory.is_registers();
       any = any || memory.arbitrated;
+      if (memory.arbitrated && usual_reads_ > 0 && !has_storage_[id])
+        std::tie(memory.storage, memory.read_ports) = std::pair{Storage::Ram1WNR, usual_reads_};
     }
-    if (!any)
+    if (!any && design_.banking.is_set())
       unused(design_.banking.where,
              "banking has no effect: no shared or constant array has banks that are chosen by address");
   }
 
   void split_by_address() {
     replay_.run(*std::ranges::max_element(profile_.records, {}, &BlockRecord::blocks), typical_, 1);
-    const int asked = design_.partition.value_or(1);
+    const int asked = banks_asked();
     bool any = false;
     for (MemoryId id = 0; id < count_of(hardware_.memories); ++id) {
       Memory& memory = hardware_.memories[id];
@@ -224,7 +234,7 @@ class Partitioner {
       }
       memory.layout = asked == Design::kAutoPartition ? fewest_banks(id) : best_layout(id, asked).layout;
     }
-    if (!any)
+    if (!any && design_.partition.is_set())
       unused(design_.partition.where, "partition has no effect: there is no shared or staging array for it to split");
   }
 
@@ -286,10 +296,12 @@ class Partitioner {
   const Profile& profile_;
   const Limits& limits_;
   Warnings& warnings_;
+  int usual_reads_;  // of a bank, if the tool arbitrates and partitions unasked; otherwise 0
   Replay replay_;
   Totals typical_;
   std::vector<std::map<BodyId, std::vector<OperationId>>> accesses_;  // by memory
   std::vector<bool> settled_;                                         // by memory: it has a partition of its own
+  std::vector<bool> has_storage_;                                     // likewise
 };
 
 }  // namespace

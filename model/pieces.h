@@ -15,8 +15,9 @@ class PieceMaker {
   PieceMaker(const Hardware& hardware, const Profile& profile, const MaskTable& masks)
       : hardware_(hardware), profile_(profile), masks_(masks) {}
 
-  // One for each active lane, or for lanes that share the access.
-  std::shared_ptr<const Pieces> singles(const Instance& instance, const LaneMap& map);
+  // One for each active lane, or for lanes that share the access. A load-store unit joins those that lie together,
+  // and in a pipeline also those of successive groups.
+  std::shared_ptr<const Pieces> singles(const Instance& instance, const LaneMap& map, bool pipelined);
   // The first active thread's, for an access that has moved out of the thread loop.
   std::shared_ptr<const Pieces> once(const Instance& instance, int bytes);
   // Rows from the first active thread to the last, joined where they touch. Rows that repeat an earlier one are read
@@ -28,7 +29,7 @@ class PieceMaker {
 
  private:
   template <typename Make>
-  std::shared_ptr<const Pieces> remembered(const Instance& instance, const Make& make);
+  std::shared_ptr<const Pieces> remembered(const Instance& instance, const Make& make, bool pipelined = false);
 
   const Hardware& hardware_;
   const Profile& profile_;

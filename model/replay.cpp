@@ -69,12 +69,7 @@ void Replay::follow(const Steps& steps) {
       case Step::Kind::Pass: pass(step); break;
       case Step::Kind::Stage: stage(step); break;
       case Step::Kind::Test: add_phase(step.index, step, active_.back(), 1, {}); break;
-      case Step::Kind::Fill: {
-        const Body& body = hardware_.bodies[step.index];
-        add_phase(body.task, step, active_.back(), std::max(body.length - 1 - body.ii, 0) + tool_.pipeline_overhead,
-                  {});
-        break;
-      }
+      case Step::Kind::Fill: fill(step); break;
       case Step::Kind::Measure: measure(step); break;
       case Step::Kind::Task:
         writer_->close(kControl);
@@ -85,6 +80,15 @@ void Replay::follow(const Steps& steps) {
         break;
     }
   }
+}
+
+// Where each group of lanes runs a pipeline of its own, the next block has none to follow into.
+void Replay::fill(const Step& step) {
+  const Body& body = hardware_.bodies[step.index];
+  const Cycles depth = std::max(body.length - 1 - body.ii, 0);
+  const bool hidden = hardware_.overlaps_blocks && !stage_->thread_major && !skips_threads();
+  if (hidden) writer_->open(body.task).drain += depth;
+  add_phase(body.task, step, active_.back(), (hidden ? 0 : depth) + tool_.pipeline_overhead, {});
 }
 
 MaskId Replay::read_mask(SiteId site) {
@@ -168,11 +172,13 @@ void Replay::access(const Step& step) {
 void Replay::direct_access(const Instance& instance, const Operation& operation) {
   const Body& body = hardware_.bodies[operation.body];
   const bool moved_out = operation.body != pending_.body;
-  Phase::Access made{
-      {operation.memory, instance.step->site, operation.code == Opcode::Store, instance.base,
-       moved_out ? pieces_.once(instance, operation.type.bytes()) : pieces_.singles(instance, lane_map()),
-       operation.unit.latency + 1},
-      body.pipelined ? 0 : operation.start};
+  const bool has_unit = hardware_.has_units(operation.memory);
+  if (has_unit && moved_out && operation.request_bytes == 0) return;
+  const auto pieces = moved_out ? pieces_.once(instance, has_unit ? operation.request_bytes : operation.type.bytes())
+                                : pieces_.singles(instance, lane_map(), !stage_->thread_major);
+  Phase::Access made{{operation.memory, instance.step->site, operation.code == Opcode::Store, instance.base, pieces,
+                      operation.unit.latency + 1},
+                     body.pipelined ? 0 : operation.start};
   writer_->count_traffic(body.task, made.traffic);
   if (moved_out) {
     const Cycles before_stage = body.task == thread_task() ? thread_loop_start_ : writer_->open(body.task).cycles;

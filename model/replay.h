@@ -52,6 +52,7 @@ class Replay {
 
   void follow(const Steps& steps);
   MaskId read_mask(SiteId site);
+  void fill(const Step& step);
   void measure(const Step& step);
   void loop(const Step& step);
   void exit(const Step& step);

@@ -16,6 +16,7 @@ struct Settings {
   std::vector<int> task_lanes;  // by FCUDA task
   LoopOrder order = LoopOrder::Threads;
   bool ping_pong = false;
+  bool has_transfers = true;        // or else load-store units, which stand in the pipelines
   Kernel kernel;                    // with its loops unrolled
   std::vector<LoopSettings> loops;  // by loop of that kernel
 };

@@ -16,7 +16,7 @@ class StageSurvey {
 
   Staging run() {
     for (int first = 0; first < count_of(accesses_); ++first) {
-      if (!accesses_[first].moved && can_burst(first)) add_burst(first);
+      if (finder_.moves_ && !accesses_[first].moved && can_burst(first)) add_burst(first);
     }
     return std::move(staging_);
   }
@@ -51,7 +51,8 @@ class StageSurvey {
     const Op& op = kernel_.ops[value];
     bool late = std::ranges::any_of(op.operands, [&](ValueId operand) { return late_.contains(operand); });
     if (op.code == Opcode::Load && shapes_[value].uniform()) {
-      late = late || in_loop || stored_.contains(kernel_.buffer_of(op.array));
+      late = late || in_loop || stored_.contains(kernel_.buffer_of(op.array)) ||
+             (!finder_.moves_ && kernel_.arrays[op.array].space == Space::Global);
       if (!late) staging_.early_loads.insert(value);
     }
     if (late) late_.insert(value);
@@ -198,8 +199,8 @@ class StageSurvey {
   bool after_unforeseen_exit_ = false;
 };
 
-StagingFinder::StagingFinder(const Kernel& kernel, const Shapes& shapes, const Dim3& block)
-    : kernel_(kernel), shapes_(shapes), uses_(kernel.ops.size()), steers_(kernel.ops.size()) {
+StagingFinder::StagingFinder(const Kernel& kernel, const Shapes& shapes, const Dim3& block, bool moves)
+    : kernel_(kernel), shapes_(shapes), moves_(moves), uses_(kernel.ops.size()), steers_(kernel.ops.size()) {
   while (neighbour_dim_ < 2 && block.at(neighbour_dim_) == 1) ++neighbour_dim_;
   std::vector<ValueId> steering;
   const auto count_uses = [&](ValueId user) {

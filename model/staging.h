@@ -28,7 +28,8 @@ struct Staging {
 
 class StagingFinder {
  public:
-  StagingFinder(const Kernel& kernel, const Shapes& shapes, const Dim3& block);
+  // Without `moves`, every global access stays in its thread loop.
+  StagingFinder(const Kernel& kernel, const Shapes& shapes, const Dim3& block, bool moves);
 
   [[nodiscard]] Staging find(std::span<const Node> stage) const;
   // Whether a branch or a global address depends on the value.
@@ -39,6 +40,7 @@ class StagingFinder {
 
   const Kernel& kernel_;
   const Shapes& shapes_;
+  bool moves_;
   int neighbour_dim_ = 0;  // along which consecutive threads lie
   std::vector<int> uses_;
   std::vector<bool> steers_;

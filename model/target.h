@@ -40,6 +40,11 @@ constexpr std::array<ResourceKind, 5> kResourceKinds{{{"bram18k", "BRAM18K", &Re
                                                       {"ff", "FF", &Resources::ff},
                                                       {"uram", "URAM", &Resources::uram}}};
 
+struct BlockShape {
+  std::int64_t words = 0;
+  int bits = 0;
+};
+
 struct Family {
   std::string name;
   std::vector<std::string> like;  // whose operator rows stand in for missing ones, best first
@@ -48,6 +53,8 @@ struct Family {
   bool wide_dual_port = false;    // reports count a block as 36 bits wide however its ports are used
   bool prefers_uram = false;      // for a RAM that fills most of one URAM in depth
   bool cascades_bram = false;     // deep memories are chains of wide blocks, not rows of narrow ones
+  bool is_intel = false;
+  std::vector<BlockShape> block_shapes;  // of an Intel family's RAM blocks, the widest first
 };
 
 struct Part {
@@ -132,11 +139,16 @@ struct Habits {
   bool pointers_are_masters = false;
   bool port_for_each_pointer = false;
 
+  std::int64_t arbitrated_reads = 0;  // 0: it does not arbitrate banks unless asked
+  bool overlaps_outer_loops = false;
+  bool overlaps_blocks = false;
+  bool shifts_in_ram = false;
+
   bool unsafe_math = false;
 };
 
 struct Tool {
-  std::string name;  // vitis or vivado
+  std::string name;  // vitis, vivado or intel
   double version = 0;
   // The states that the scheduler gives a request and a response, and the time that co-simulation's memory takes. All
   // include axi_latency, the first two at least 1 of it.
@@ -150,7 +162,8 @@ struct Tool {
   int port_bits = 0;                // 0: as wide as the data
   std::array<int, 2> port_burst{};  // reading, then writing
   std::array<int, 2> port_outstanding{};
-  std::map<int, Resources> adapters;  // by port width
+  int gathered_requests = 0;  // the most that a load-store unit makes one burst of; 0 if it builds no such units
+  std::map<int, Resources> adapters;  // by the width of a port, or of a load-store unit
   enum class Buffers : std::uint8_t { None, Narrow, Both, Read };
   Buffers adapter_buffers = Buffers::Both;
   Resources control_block;
@@ -159,6 +172,7 @@ struct Tool {
   std::map<std::string, std::map<std::string, Resources>> implementations;  // that bind_op names, by operator
   Habits habits;
 
+  [[nodiscard]] bool is_intel() const { return name == "intel"; }
   // Of a port with its own latency.
   [[nodiscard]] Cycles beyond_default(Cycles latency) const {
     return std::max<Cycles>(latency, 1) - std::max<Cycles>(axi_latency, 1);

@@ -19,7 +19,7 @@ struct Piece {
 
 struct Pieces {
   std::vector<Piece> all;  // in the order of their groups
-  std::int64_t bytes = 0;
+  std::int64_t bytes = 0;  // that are wanted; a load-store unit also moves what lies between them
 };
 
 // A piece begins `base + offset` bytes after the block's origin for `site`.
@@ -78,6 +78,7 @@ struct Call {
   std::vector<Run> runs;
   std::vector<Move> moves;
   Cycles move_cycles = 0;  // the part of `cycles` that they take, at its end
+  Cycles drain = 0;        // the depth of its pipelines, where other blocks hide that
 
   std::uint64_t shape = 0;  // equal for calls that differ only in where their traffic begins
 };

@@ -20,7 +20,7 @@ Translator::Translator(const Settings& settings, const Profile& profile, const L
       block_(profile.launch.block),
       warnings_(warnings),
       shapes_(analyse_shapes(kernel_)),
-      finder_(kernel_, shapes_, block_),
+      finder_(kernel_, shapes_, block_, settings.has_transfers),
       hardware_{.cores = settings.cores, .slots = kernel_.fcuda.slots, .fcuda = kernel_.is_fcuda()},
       datapath_(hardware_, limits),
       values_(kernel_, shapes_, profile.launch, hardware_, datapath_) {}

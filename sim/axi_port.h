@@ -17,6 +17,7 @@ class AxiPort : public sc_core::sc_module {
 
   [[nodiscard]] int outstanding(bool writes) const { return port_.outstanding.at(writes ? 1 : 0); }
   [[nodiscard]] int beat_bytes() const { return port_.bytes; }
+  [[nodiscard]] const Port& described() const { return port_; }
   // How much of a piece fits in one burst, which may not cross a 4 KB boundary.
   [[nodiscard]] std::int64_t burst_bytes(std::uint64_t address, std::int64_t wanted, bool writes) const;
   // The earliest time at which the port can take another request.

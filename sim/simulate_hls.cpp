@@ -8,6 +8,7 @@
 #include <queue>
 
 #include "sim/axi_adapter.h"
+#include "sim/load_store_unit.h"
 #include "sim/off_chip.h"
 
 namespace fsim {
@@ -35,9 +36,15 @@ class Player {
         addresses_(place_buffers(hardware, target)),
         fifos_(timetable.fifos.size()) {
     at_fifos.resize(hardware.tasks.size());
-    for (AxiPort* port : memory_.add_ports())
-      adapters_.emplace_back(*port, clock_, target.memory == MemoryMode::Board, activity_);
-    for (const Timetable::Traffic& traffic : timetable.traffic) ranges_.emplace_back(traffic.offsets, traffic.lengths);
+    const std::vector<AxiPort*> ports = memory_.add_ports();
+    for (AxiPort* port : ports) adapters_.emplace_back(*port, clock_, target.memory == MemoryMode::Board, activity_);
+    for (const Timetable::Traffic& traffic : timetable.traffic) {
+      const Memory& memory = hardware.memories[traffic.memory];
+      ranges_.emplace_back(traffic.offsets, traffic.lengths);
+      if (hardware.has_units(traffic.memory))
+        units_.emplace_back(*ports[memory.port], traffic, addresses_[traffic.memory],
+                            memory.words() * memory.word_bytes);
+    }
     for (std::size_t index = 0; index < fifos_.size(); ++index) {
       fifos_[index].words.resize(timetable.fifos[index].filled);
       fifos_[index].unused = timetable.fifos[index].depth - timetable.fifos[index].filled;
@@ -104,6 +111,11 @@ class Player {
     const Memory& memory = hardware_.memories[traffic.memory];
     AxiAdapter& adapter = adapters_[memory.port];
     const Picoseconds time = cycle * clock_;
+    if (!units_.empty()) {
+      if (event.kind != Event::Kind::Request) return ceil_div(units_[event.target].answer(time), clock_);
+      units_[event.target].request(time, activity_);
+      return cycle;
+    }
     if (event.kind == Event::Kind::Response) return ceil_div(adapter.respond(time), clock_);
     if (event.kind == Event::Kind::Move)
       return ceil_div(traffic.writes ? adapter.write(traffic.word_bytes, time) : adapter.read(traffic.word_bytes, time),
@@ -161,6 +173,7 @@ class Player {
   std::vector<std::uint64_t> addresses_;
   std::vector<Fifo> fifos_;
   std::deque<AxiAdapter> adapters_;
+  std::deque<LoadStoreUnit> units_;                                // by traffic, if they stand in place of the adapters
   std::vector<std::pair<Series::Cursor, Series::Cursor>> ranges_;  // by traffic
   std::list<sc_core::sc_event> joins_;  // here, since the stack of a process that never ends is not unwound
   std::uint64_t events_ = 0;

@@ -69,7 +69,10 @@ void Slot::sequence() {
   if (launching_.fast_forward != nullptr) launching_.fast_forward->finish(index_);
   lockstep_.leave();
   banks_.wait_for_at_most(0);
-  finished_at_ = now();
+  // No later block hides the way of the last one through the pipelines.
+  const auto [drain, draining_task] = drain_;
+  activity_.task_stall[draining_task] += static_cast<double>(drain);
+  finished_at_ = now() + (drain * launching_.platform.clock);
   finished_ = true;
   for (TaskQueue& task : tasks_) task.changed.notify();
 }
@@ -80,6 +83,8 @@ void Slot::dispatch() {
   // Control code waits only for the buffers that it uses, but all that comes after it waits for it.
   if (!overlaps && call.task != kControl) banks_.wait_for_at_most(0);
   if (queue_.at_block_start()) banks_.begin_block();
+  block_drain_ = (queue_.at_block_start() ? 0 : block_drain_) + call.drain;
+  if (block_drain_ > drain_.first) drain_ = {block_drain_, call.task};
   Job job{queue_.program(), &call, queue_.block()};
   const Ticket ticket = job.ticket = banks_.claim(call, job.awaited);
   tasks_[call.task].jobs.push_back(std::move(job));

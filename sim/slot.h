@@ -77,6 +77,8 @@ class Slot : public sc_core::sc_module {
   BlockQueue queue_;
   std::vector<TaskQueue> tasks_;
   Activity activity_;
+  std::pair<Cycles, TaskId> drain_{0, kControl};  // the longest of any block
+  Cycles block_drain_ = 0;
   Picoseconds finished_at_ = 0;
   bool finished_ = false;
 };

@@ -40,8 +40,9 @@ void TrafficPlayer::request(const Traffic& traffic, std::uint64_t offset, int by
   AxiPort& port = port_of(traffic);
   collect_until(due);
   const Picoseconds time = std::max({due + stall_, port.ready(traffic.writes), now()});
-  stall_ = time - due;
-  keep_pace(time);
+  // A request queues in its load-store unit, and holds up the pipeline only if its answer is late.
+  if (!port.described().has_units()) stall_ = time - due;
+  keep_pace(due + stall_);
   const DataWindow data = port.send(address_of(traffic, offset), bytes, traffic.writes, time, activity_);
   awaited_.push_back({due + (traffic.latency * platform_.clock), data.last});
 }

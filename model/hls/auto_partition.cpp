@@ -22,14 +22,14 @@ std::vector<int> reach(const Hardware& hardware, const Layout& layout, Operation
 
 // A dimension whose index is always a constant is taken apart, and so is a very small array or bank.
 void split_by_constants(Hardware& hardware, Memory& memory, const Accesses& accesses, const Habits& habits) {
-  constexpr std::int64_t kMostBanks = 4096;
+  const std::int64_t most_banks = std::max<std::int64_t>(4096, habits.constant_extent);
   for (int dim = 1; dim <= count_of(memory.dims); ++dim) {
     Layout alone;
     alone.split(memory.dims, Partition::Kind::Complete, dim, 0);
     const auto is_this = [&](const Layout::Split& split) {
       return split.stride == alone.splits[0].stride || split.extent == memory.words();
     };
-    if (alone.splits.empty() || alone.banks() * memory.layout.banks() > kMostBanks ||
+    if (alone.splits.empty() || alone.banks() * memory.layout.banks() > most_banks ||
         std::ranges::any_of(memory.layout.splits, is_this))
       continue;
     const auto is_constant = [&](OperationId id) { return reach(hardware, alone, id).size() == 1; };

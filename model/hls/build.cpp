@@ -17,9 +17,13 @@
 #include "model/hls/modules.h"
 #include "model/hls/operator_directives.h"
 #include "model/hls/orders.h"
+#include "model/hls/outer_loops.h"
 #include "model/hls/promises.h"
+#include "model/hls/shift_registers.h"
 #include "model/hls/variables.h"
 #include "model/hls/wiring.h"
+#include "model/load_store_units.h"
+#include "model/opencl_design.h"
 #include "model/prune.h"
 #include "model/schedule_bodies.h"
 #include "model/text.h"
@@ -88,8 +92,9 @@ void report_unmet(const Hardware& hardware, const Design& design, const Target& 
 
 }  // namespace
 
-Hardware build_hls(const Kernel& kernel, const Profile& profile, const Design& design, const Target& target,
+Hardware build_hls(const Kernel& kernel, const Profile& profile, const Design& config, const Target& target,
                    const Limits& limits, Warnings& warnings) {
+  const Design design = with_opencl_controls(kernel, config);
   const Habits& habits = target.tool.habits;
   Hardware hardware;
   const std::vector<MemoryId> first = make_memories(hardware, kernel, profile, design, target.tool, warnings);
@@ -104,7 +109,11 @@ Hardware build_hls(const Kernel& kernel, const Profile& profile, const Design& d
   direct_operators(hardware, kernel, target.tool, warnings);
   balance_expressions(hardware, choices, habits);
   bound_counters(hardware);
-  infer_bursts(hardware);
+  if (target.tool.gathered_requests > 0) {
+    build_load_store_units(hardware, design, target.tool);
+  } else {
+    infer_bursts(hardware);
+  }
   flatten_pipelines(hardware, habits);
   reduce_strength(hardware);
   fuse_operators(hardware);
@@ -115,11 +124,13 @@ Hardware build_hls(const Kernel& kernel, const Profile& profile, const Design& d
   partition_unasked(hardware, habits);
   assign_banks(hardware);
   if (habits.hoists_loads) hoist_bank_reads(hardware);
+  if (habits.overlaps_outer_loops) overlap_outer_loops(hardware, kernel, choices);
   bind_operators(hardware, target);
   order_operations(hardware, kernel, target, limits);
   schedule_bodies(hardware, kernel, target, limits);
   share_modules(hardware);
   add_rows(hardware, kernel, hardware.program.modules[0].body);
+  if (habits.shifts_in_ram) find_shift_registers(hardware);
   count_area(hardware, kernel, target);
   report_unmet(hardware, design, target, warnings);
   check_promises(hardware, kernel, profile, warnings);

@@ -78,7 +78,8 @@ void read_config(const Kernel& kernel, const Design& design, Choices& choices, W
   const auto refuse = [&](const auto& setting, const char* key) {
     if (setting.is_set())
       warnings.add("setting-unused", setting.where,
-                   fmt::format("design.{} has no effect on HLS C++; use design.loops, design.arrays or pragmas", key));
+                   fmt::format("design.{} has no effect on {}; use design.loops, design.arrays or pragmas", key,
+                               kernel.opencl ? "a single-work-item kernel" : "HLS C++"));
   };
   refuse(design.cores, "cores");
   refuse(design.unroll, "unroll");
@@ -157,6 +158,7 @@ Choices choose(const Kernel& kernel, const Design& design, const Habits& habits,
   Choices choices{std::vector<LoopChoice>(kernel.loops.size()), std::vector<CallChoice>(kernel.hls.calls.size())};
   for (int index = 0; index < count_of(kernel.loops); ++index) {
     const Loop& loop = kernel.loops[index];
+    choices.loops[index].flatten = !habits.overlaps_outer_loops;
     if (loop.unroll != 1) choices.loops[index].unroll = {loop.unroll, kernel.locate(loop.position)};
   }
   std::vector<bool> recursive(kernel.hls.calls.size());

@@ -30,7 +30,7 @@ const Directive* find_mode(const Kernel& kernel, const std::string& argument, Mo
 
 bool is_off_chip(const Kernel& kernel, ArrayId id, const Tool& tool) {
   const Array& array = kernel.arrays[id];
-  if (!array.settable || array.is_stream_port()) return false;
+  if (!array.settable || array.is_stream_port() || array.space != Space::Global) return false;
   if (find_mode(kernel, array.name, Mode::Master) != nullptr ||
       std::ranges::any_of(kernel.ops, [&](const Op& op) { return op.array == id && op.code == Opcode::Request; })) {
     return true;
@@ -196,7 +196,8 @@ void make_interfaces(Hardware& hardware, const Kernel& kernel, const Design& des
   for (Memory& memory : hardware.memories) {
     const ArrayId id = memory.array;
     memory.external = memory.name == "return";
-    if (!kernel.arrays[id].settable) continue;
+    // The __local and __constant arguments of OpenCL lie within the kernel.
+    if (!kernel.arrays[id].settable || kernel.arrays[id].space != Space::Global) continue;
     if (!is_off_chip(kernel, id, tool)) {
       attach_on_chip(kernel, memory);
       words += find_mode(kernel, memory.name, Mode::Lite) != nullptr ? 2 : 0;

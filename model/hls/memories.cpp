@@ -7,6 +7,7 @@
 
 #include "model/hls/directives.h"
 #include "model/hls/interfaces.h"
+#include "model/opencl_design.h"
 #include "model/text.h"
 
 namespace fsim {
@@ -250,6 +251,7 @@ std::vector<MemoryId> make_memories(Hardware& hardware, const Kernel& kernel, co
         memory.fifo_depth = tool.habits.array_fifo_depth;
     }
   }
+  set_word_widths(hardware, design);
   MemoryDirector director(hardware, kernel, first, warnings);
   for (const Directive& directive : kernel.hls.directives) director.read(directive);
   for (const ArraySettings& settings : design.arrays) director.read(settings);

@@ -125,6 +125,7 @@ class Orderer {
     for (const OperationId id : body_->operations) {
       const Operation& operation = at(id);
       if (operation.memory == kNone || hardware_.memories[operation.memory].kind != Memory::Kind::Global) continue;
+      if (hardware_.has_units(operation.memory)) continue;
       if (operation.burst != kNone && operation.burst != id && places_.contains(operation.burst))
         add(operation.burst, id, end_of(operation.burst));
       if (operation.rides || operation.alternates) continue;
@@ -228,6 +229,7 @@ class Orderer {
     const ArrayId array = hardware_.memories[from.memory].array;
     for (const Waiver& waiver : waivers_) {
       if (!waiver.covers(array) || !waiver.waives(hazard, distance) || !applies(waiver)) continue;
+      if (waiver.is_ivdep && hardware_.memories[from.memory].is_registers()) continue;
       return waiver.distance ? std::optional(static_cast<int>(std::min<std::int64_t>(*waiver.distance, 1 << 16)))
                              : std::nullopt;
     }
@@ -237,6 +239,8 @@ class Orderer {
   // It stands in this loop, in one around it or in one that is unrolled inside it; or in the function.
   [[nodiscard]] bool applies(const Waiver& waiver) const {
     if (loop_ == nullptr) return waiver.loop == kNone;
+    if (waiver.is_ivdep)
+      return waiver.loop == (loop_->nest.empty() ? *loop_ : hardware_.program.loops[loop_->nest.back()]).origin;
     const auto [entry, fresh] =
         applies_.try_emplace({&waiver, loop_->origin}, waiver.loop == kNone && waiver.call == 0);
     if (!fresh) return entry->second;

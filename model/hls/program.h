@@ -64,6 +64,7 @@ struct Program {
     bool unasked = false;
     bool may_flatten = true;
     bool dataflow = false;
+    bool overlaps = false;  // it has loops inside it, and a trip begins while the one before it drains
     bool skips_exit_check = false;
 
     // Of the outermost loop of a pipeline: the loops that were flattened into it, from itself inward.

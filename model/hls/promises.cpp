@@ -16,7 +16,10 @@ void check_waiver(const Hardware& hardware, const Kernel& kernel, const Profile:
   const bool matters = std::ranges::any_of(hardware.program.loops, [&](const Program::Loop& loop) {
     return loop.origin == breach.loop && (loop.pipelined || breach.waiver.loop == breach.loop);
   });
-  if (!matters) return;
+  const auto is_ram = [&](const Memory& memory) { return memory.array == breach.array && !memory.is_registers(); };
+  // A private array that each trip fills anew has a copy for each trip in flight.
+  const bool renamed = kernel.arrays[breach.array].space == Space::Private && breach.hazard != Hazard::Raw;
+  if (!matters || (breach.waiver.is_ivdep && (renamed || std::ranges::none_of(hardware.memories, is_ram)))) return;
   warnings.add(
       "false-dependence", kernel.locate(breach.waiver.position),
       fmt::format("this waives a dependence that the run has: in loop '{}', {} is {}, {}; the hardware may "

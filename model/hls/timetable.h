@@ -56,7 +56,7 @@ struct Timetable {
   struct Traffic {
     MemoryId memory = kNone;
     bool writes = false;
-    int word_bytes = 0;
+    int word_bytes = 0;  // of a Move
     Series offsets;
     Series lengths;
   };

@@ -18,6 +18,7 @@ struct Waiver {
   bool within_trip = false;
   std::optional<Hazard> hazard;          // none: all three
   std::optional<std::int64_t> distance;  // it admits to dependences from this many trips up
+  bool is_ivdep = false;                 // it speaks only of the trips of its own loop, and not of registers
   Position position;
 
   [[nodiscard]] bool covers(ArrayId other) const { return array == kNone || array == other; }

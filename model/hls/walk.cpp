@@ -190,7 +190,7 @@ void Walker::follow_run(const Control& run) {
   };
   if (body.least_cycles == 0 && body.length > 0 && (!skipped_branch_ || only_joins())) --script_.length;
   skipped_branch_ = skipped_branch_ && body.length == 0;
-  const Cycles states = found.exit_cycles.value_or(body.length);
+  const Cycles states = exposed(found.exit_cycles.value_or(body.length), 1);
   if (states > 0) {
     Totals::OfBody& total = out_.totals.bodies[run.index];
     total = {total.runs + weight_, total.cycles + (weight_ * states),
@@ -261,13 +261,17 @@ void Walker::follow_loop(const Control& control) {
   const Cycles start = script_.length;
   const Cycles forked = script_.forked;
   pipeline_ = loop.pipeline == kNone ? nullptr : &hardware_.bodies[loop.pipeline];
+  const auto outer = std::tuple{std::exchange(overlapping_, loop.overlaps), hidden_, std::exchange(drain_, 0)};
   follow_trips(control);
+  const Cycles drain = drain_;
+  std::tie(overlapping_, hidden_, drain_) = outer;
+  script_.length += exposed(drain, 0);
   const Site& entry = sites_[control.site];
   std::int64_t trips = ceil_div(entry.passes + (loop.tests_first && entry.exit == loop.test ? 0 : 1), loop.factor);
   const Body* body = std::exchange(pipeline_, nullptr);
   if (body != nullptr) {
     trips = (script_.length - start) / body->ii;
-    script_.length += trips > 0 ? std::max(body->length - 1 - body->ii, 0) : 0;
+    script_.length += exposed(trips > 0 ? std::max(body->length - 1 - body->ii, 0) : 0, 0);
     Totals::OfBody& total = out_.totals.bodies[loop.pipeline];
     total = {total.runs + (weight_ * trips), total.cycles + (weight_ * trips * body->ii),
              total.lost + (weight_ * trips * (body->ii - body->unhindered))};
@@ -278,6 +282,13 @@ void Walker::follow_loop(const Control& control) {
              total.trips + (weight_ * trips)};
   }
   script_.length += body != nullptr ? 1 : 0;
+}
+
+// The part of a latency that holds up the next trip of the loop around it. The loop pays the rest once, at its end.
+Cycles Walker::exposed(Cycles latency, Cycles least) {
+  const Cycles shown = overlapping_ ? std::min(latency, least) : latency;
+  hidden_ += latency - shown;
+  return shown;
 }
 
 void Walker::follow_trips(const Control& control) {
@@ -311,7 +322,9 @@ void Walker::follow_trip(const Control& control, bool is_last) {
   const Program::Loop& loop = program_.loops[control.index];
   const Site& entry = sites_[control.site];
   check_size();
+  hidden_ = 0;
   follow(control.body);
+  drain_ = std::max(drain_, hidden_);
   const bool only_tests = is_last && loop.tests_first && entry.exit == loop.test && entry.base == entry.passes;
   if (pipeline_ != nullptr && loop.pipelined && !only_tests) script_.length += pipeline_->ii;
 }

@@ -48,7 +48,9 @@ int Walker::traffic_of(OperationId operation) {
   const auto [entry, fresh] = traffic_.try_emplace(operation, count_of(out_.timetable.traffic));
   const auto bytes =
       made.code == Opcode::Beat ? static_cast<int>(hardware_.memories[made.memory].word_bytes) : made.type.bytes();
-  if (fresh) out_.timetable.traffic.push_back({made.memory, made.writes(), bytes});
+  if (fresh)
+    out_.timetable.traffic.push_back(
+        {made.memory, made.writes(), hardware_.has_units(made.memory) ? made.request_bytes : bytes});
   return entry->second;
 }
 
@@ -78,6 +80,13 @@ void Walker::note_traffic(const Control& cue, Events& events) {
     offset = ahead.done() ? 0 : ahead.next();
   } else if (cue.site != kNone) {
     offset = next(cue.site);
+  }
+  if (hardware_.has_units(operation.memory)) {
+    if (bytes == 0) return;
+    out_.timetable.traffic[index].offsets.push(offset);
+    add(Event::Kind::Request, 0);
+    add(operation.writes() ? Event::Kind::Response : Event::Kind::Move, operation.unit.latency);
+    return;
   }
   // The load of a field stands for that of its struct.
   if (moves && bytes == hardware_.memories[operation.memory].word_bytes) offset -= floor_mod(offset, bytes);

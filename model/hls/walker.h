@@ -54,6 +54,7 @@ class Walker {
   void place(Found& found, Cycles states);
   void read_entry(SiteId site, const Program::Loop* loop);
   void follow_loop(const Control& control);
+  Cycles exposed(Cycles latency, Cycles least);
   void follow_trips(const Control& control);
   void follow_trip(const Control& control, bool is_last);
   void check_size();
@@ -88,6 +89,9 @@ class Walker {
   std::int64_t weight_ = 1;
   const Body* pipeline_ = nullptr;
   bool leaving_ = false;
+  bool overlapping_ = false;     // the trips of the loop being followed
+  Cycles hidden_ = 0;            // of this trip, behind the next
+  Cycles drain_ = 0;             // the most of any trip so far
   bool skipped_branch_ = false;  // so the code after it has no state to share
   Flow* flow_ = nullptr;
   Cycles in_processes_ = 0;  // of the present task's time
