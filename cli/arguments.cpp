@@ -253,7 +253,7 @@ class ArgumentReader {
       check_length(source, numbers, array, count);
       fill_with(buffer, array, count, source,
                 [&](std::int64_t index, const Scalar& /*field*/) { return numbers[index]; });
-    } else if (!keeps_initial(id, entry)) {
+    } else if (!keeps_initial(id, entry) && array.space != Space::Shared) {
       fill(buffer, array, count, entry);
     } else if (array.space == Space::Constant && array.initial.empty() && !from_stream &&
                std::ranges::find(kernel_.ops, id, &Op::array) != kernel_.ops.end()) {

@@ -38,14 +38,6 @@ auto factor_or(const char* word, int meaning) {
 
 bool read_flag(const Entry& entry) { return entry.flag(); }
 
-Dim3 read_dims(const Entry& entry, const Dim3& most) {
-  const std::vector<Entry> sizes = entry.as_list();
-  if (sizes.empty() || sizes.size() > 3) throw entry.must_be("one to three sizes");
-  Dim3 dims{1, 1, 1};
-  for (std::size_t dim = 0; dim < sizes.size(); ++dim) dims.at(dim) = sizes[dim].integer(1, most.at(dim));
-  return dims;
-}
-
 // A later entry for the same name takes the place of an earlier one.
 template <typename Settings>
 Settings& entry_for(std::vector<Settings>& all, const Entry& entry) {
@@ -137,6 +129,14 @@ Limits read_limits(const Entry& config) {
   if (const Entry* operations = entry.find("operations")) limits.operations = operations->integer(1, kMostInt / 2);
   if (const Entry* profile = entry.find("profile_mb")) limits.profile_mb = profile->integer(1, kMostInt);
   return limits;
+}
+
+Dim3 read_dims(const Entry& entry, const Dim3& most) {
+  const std::vector<Entry> sizes = entry.as_list();
+  if (sizes.empty() || sizes.size() > 3) throw entry.must_be("one to three sizes");
+  Dim3 dims{1, 1, 1};
+  for (std::size_t dim = 0; dim < sizes.size(); ++dim) dims.at(dim) = sizes[dim].integer(1, most.at(dim));
+  return dims;
 }
 
 Launch read_launch(const Entry& config) {

@@ -15,6 +15,8 @@ namespace fsim {
 Entry load_config(const std::string& path, const std::vector<std::string>& overrides, Warnings& warnings);
 
 Limits read_limits(const Entry& config);
+// One to three sizes, of which the rest are 1.
+Dim3 read_dims(const Entry& entry, const Dim3& most);
 Launch read_launch(const Entry& config);
 // With the entry of `design.kernels` for this kernel over the common keys.
 Design read_design(const Entry& config, const std::string& kernel, const std::vector<std::string>& all_kernels,

@@ -77,6 +77,13 @@ void add_scalar(const std::string& name, const DIType* type, const Scalar& scala
   }
 }
 
+// A vector of three takes the room of four.
+int elements_of(const DICompositeType& array, int step) {
+  if (!array.isVector()) return bytes_of(&array) / step;
+  const auto* range = llvm::cast<llvm::DISubrange>(array.getElements()[0]);
+  return static_cast<int>(range->getCount().get<llvm::ConstantInt*>()->getSExtValue());
+}
+
 void add_fields(const std::string& name, const DIType* written, int offset, std::vector<DebugField>& fields) {
   const DIType* type = plain(written);
   const auto* composite = llvm::dyn_cast_or_null<DICompositeType>(type);
@@ -84,7 +91,7 @@ void add_fields(const std::string& name, const DIType* written, int offset, std:
     add_scalar(name, type, scalar, fields);
   } else if (has_tag(type, llvm::dwarf::DW_TAG_array_type)) {
     const int step = bytes_of(plain(composite->getBaseType()));
-    for (int i = 0; i < bytes_of(type) / step; ++i)
+    for (int i = 0; i < elements_of(*composite, step); ++i)
       add_fields(name.empty() ? name : fmt::format("{}.{}", name, i), composite->getBaseType(), offset + (i * step),
                  fields);
   } else {
@@ -98,10 +105,10 @@ void add_fields(const std::string& name, const DIType* written, int offset, std:
   }
 }
 
-// Leaves `type` at the element.
+// Leaves `type` at the element, which may be a vector.
 std::vector<std::int64_t> strip_dims(const DIType*& type) {
   std::vector<std::int64_t> dims;
-  for (type = plain(type); has_tag(type, llvm::dwarf::DW_TAG_array_type);) {
+  for (type = plain(type); has_tag(type, llvm::dwarf::DW_TAG_array_type) && !type->isVector();) {
     const auto* array = llvm::cast<DICompositeType>(type);
     for (const llvm::DINode* node : array->getElements()) {
       const auto* count = llvm::cast<llvm::DISubrange>(node)->getCount().dyn_cast<llvm::ConstantInt*>();

@@ -1,4 +1,5 @@
-// compile() for HLS C++.
+#include "frontend/hls_compile.h"
+
 #include <fmt/format.h>
 #include <llvm/IR/Constants.h>
 
@@ -123,6 +124,13 @@ class MarkerReader {
 
 }  // namespace
 
+void lower_hls(llvm::Function& top, SourceFacts& facts, Symbols& symbols, Kernel& kernel) {
+  kernel.hls.calls.push_back({top.getSubprogram()->getName().str(), symbols.position(*top.getSubprogram())});
+  const std::vector<Hls::Call> functions = normalise_hls(top, facts, symbols);
+  const std::vector<Marker> markers = lower(top, facts, symbols, kernel);
+  MarkerReader(markers, functions, facts, symbols, kernel).read(kernel.body, 0, kNone);
+}
+
 Compiled compile_hls(const CompileRequest& request, Warnings& warnings) {
   llvm::LLVMContext context;
   SourceFacts facts;
@@ -131,11 +139,8 @@ Compiled compile_hls(const CompileRequest& request, Warnings& warnings) {
   Kernel& kernel = compiled.kernel;
   Symbols symbols(kernel, normal_file_name(request.headers.string()));
   llvm::Function& top = choose_top(*module, request, symbols, compiled.kernel_names);
-  kernel.hls.calls.push_back({top.getSubprogram()->getName().str(), symbols.position(*top.getSubprogram())});
   symbols.read_hls_signature(top, facts);
-  const std::vector<Hls::Call> functions = normalise_hls(top, facts, symbols);
-  const std::vector<Marker> markers = lower(top, facts, symbols, kernel);
-  MarkerReader(markers, functions, facts, symbols, kernel).read(kernel.body, 0, kNone);
+  lower_hls(top, facts, symbols, kernel);
   remove_dead_code(kernel);
   return compiled;
 }

@@ -108,7 +108,8 @@ void make_tables_constant(llvm::Function& function) {
     }
     // With the type as declared, since that of the initialiser may have its trailing zeros apart.
     auto* declared = new llvm::GlobalVariable(*function.getParent(), table->getValueType(), true,
-                                              llvm::GlobalValue::InternalLinkage, table->getInitializer(), "table");
+                                              llvm::GlobalValue::InternalLinkage, table->getInitializer(), "table",
+                                              nullptr, llvm::GlobalValue::NotThreadLocal, local->getAddressSpace());
     for (const llvm::DbgVariableRecord* record : llvm::findDVRDeclares(local))
       declared->setMetadata(kDeclaredAs, llvm::MDNode::get(function.getContext(), record->getVariable()));
     call->eraseFromParent();
