@@ -7,6 +7,7 @@
 #include "cli/arguments.h"
 #include "cli/config.h"
 #include "cli/files.h"
+#include "cli/opencl_config.h"
 #include "cli/outputs.h"
 #include "model/build.h"
 #include "model/hls/build.h"
@@ -59,9 +60,8 @@ Profile execute_with_data(const Job& job, const Kernel& kernel, const Execute& e
   return profile;
 }
 
-Prediction predict_cuda(const Job& job) {
-  const Launch launch = read_launch(job.config);
-  const Kernel kernel = specialise(job.compiled.kernel, launch.block);
+Prediction predict_cuda(const Job& job, const Kernel& general, const Launch& launch) {
+  const Kernel kernel = specialise(general, launch.block);
   check_shared_bytes(job.config, kernel, launch, job.warnings);
   check_fcuda_launch(kernel, launch);
   const Profile profile = execute_with_data(job, kernel, [&](Arguments& arguments) {
@@ -75,8 +75,7 @@ Prediction predict_cuda(const Job& job) {
 }
 
 // A synthesis report gives a latency even for a design that hangs, so counting like one only warns of that.
-void look_for_deadlock(const Job& job, const Hardware& hardware, const Profile& profile) {
-  const Kernel& kernel = job.compiled.kernel;
+void look_for_deadlock(const Job& job, const Kernel& kernel, const Hardware& hardware, const Profile& profile) {
   try {
     simulate_hls(kernel, hardware,
                  walk_program(kernel, hardware, profile, CountMode::Executed, MemoryMode::Ideal, job.limits),
@@ -87,10 +86,9 @@ void look_for_deadlock(const Job& job, const Hardware& hardware, const Profile& 
   }
 }
 
-Prediction predict_hls(const Job& job) {
-  const Kernel& kernel = job.compiled.kernel;
+Prediction predict_hls(const Job& job, const Kernel& kernel) {
   const Target& target = job.target;
-  if (const Entry* launch = job.config.find("launch"))
+  if (const Entry* launch = job.config.find("launch"); launch != nullptr && !kernel.opencl)
     job.warnings.add("setting-unused", launch->where, "launch has no effect on HLS C++");
   const bool checks_streams = target.count == CountMode::Report && has_own_streams(kernel, target.tool.habits);
   Recording recording{target.count == CountMode::Executed || checks_streams, off_chip_arrays(kernel, target.tool),
@@ -100,7 +98,7 @@ Prediction predict_hls(const Job& job) {
     return execute_hls(kernel, arguments, recording, job.limits, job.warnings);
   });
   const Hardware hardware = build_hls(kernel, profile, job.design, target, job.limits, job.warnings);
-  if (checks_streams) look_for_deadlock(job, hardware, profile);
+  if (checks_streams) look_for_deadlock(job, kernel, hardware, profile);
   const Walked walked = walk_program(kernel, hardware, profile, target.count, target.memory, job.limits);
   Prediction prediction = summarise(kernel, profile, target, hardware, walked.totals,
                                     simulate_hls(kernel, hardware, walked, target, job.limits));
@@ -108,10 +106,22 @@ Prediction predict_hls(const Job& job) {
   return prediction;
 }
 
+Prediction predict_opencl(const Job& job) {
+  const Kernel kernel = size_local_arguments(job.config, job.compiled.kernel);
+  const Range range = read_range(job.config, kernel, job.target.tool, job.warnings);
+  if (kernel.is_hls() && job.options.execution.check_races)
+    job.warnings.add("setting-unused", {}, "--check-races has no effect on a single work-item");
+  Prediction prediction = kernel.is_hls() ? predict_hls(job, kernel) : predict_cuda(job, kernel, range.launch);
+  if (range.assumption) prediction.assumptions.push_back(*range.assumption);
+  return prediction;
+}
+
 }  // namespace
 
 Prediction predict_kernel(const Job& job) {
-  return job.compiled.kernel.is_hls() ? predict_hls(job) : predict_cuda(job);
+  const Kernel& kernel = job.compiled.kernel;
+  if (kernel.opencl) return predict_opencl(job);
+  return kernel.is_hls() ? predict_hls(job, kernel) : predict_cuda(job, kernel, read_launch(job.config));
 }
 
 }  // namespace fsim

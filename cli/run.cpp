@@ -6,6 +6,7 @@
 
 #include "cli/config.h"
 #include "cli/files.h"
+#include "cli/opencl_config.h"
 #include "cli/predict_kernel.h"
 #include "cli/predict_program.h"
 #include "cli/target_config.h"
@@ -22,10 +23,14 @@ Language language_of(const std::vector<std::string>& sources) {
   };
   for (const std::string& source : sources) {
     if (ends_in(source, ".cpp .cc .cxx .c++ .c")) continue;
+    if (ends_in(source, ".cl")) {
+      if (sources.size() == 1) return Language::OpenCl;
+      throw Error(ExitCode::BadConfig, "command-line", {source},
+                  "fsim takes an OpenCL source alone, without host code");
+    }
     if (!ends_in(source, ".cu .cuh")) {
-      throw Error(
-          ExitCode::BadConfig, "command-line", {source},
-          "fsim reads CUDA sources, whose names end in .cu, and Vitis HLS sources, which end in .cpp, .cc or .c");
+      throw Error(ExitCode::BadConfig, "command-line", {source},
+                  "fsim reads CUDA (.cu), OpenCL C (.cl) and Vitis HLS (.cpp, .cc or .c) sources");
     }
   }
   return std::ranges::any_of(sources, is_cuda_source) ? Language::Cuda : Language::Hls;
@@ -43,6 +48,7 @@ CompileRequest compile_request(const RunOptions& options, const Entry& config) {
   if (kernel != nullptr) request.kernel = kernel->word();
   request.kernel_setting =
       kernel != nullptr ? kernel->where : Location{config.where.file.empty() ? request.source : config.where.file};
+  if (request.language == Language::OpenCl) describe_range(config, request);
   return request;
 }
 
@@ -80,12 +86,12 @@ Reports run(const RunOptions& options, Warnings& warnings) {
     if (std::optional<Reports> reports = predict_program(options, config, request, limits, warnings)) return *reports;
   }
   report_program_settings(options, config, request.language, warnings);
-  const Compiled compiled =
-      request.language == Language::Hls ? compile_hls(request, warnings) : compile_cuda(request, warnings);
+  const Compiled compiled = request.language == Language::OpenCl ? compile_opencl(request, warnings)
+                            : request.language == Language::Hls  ? compile_hls(request, warnings)
+                                                                 : compile_cuda(request, warnings);
   const Kernel& kernel = compiled.kernel;
   limits.kernel = kernel.locate(kernel.position);
-  const Dialect dialect = kernel.is_hls() ? Dialect::Hls : kernel.is_fcuda() ? Dialect::Fcuda : Dialect::Cuda;
-  const Target target = read_target(config, dialect, data_folder() / "configs", warnings);
+  const Target target = read_target(config, dialect_of(kernel), data_folder() / "configs", warnings);
   const Design design = read_design(config, kernel.name, compiled.kernel_names, warnings);
   const Prediction prediction = predict_kernel({options, config, compiled, target, design, limits, warnings});
   return {text_report(prediction, target),

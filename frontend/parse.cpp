@@ -10,6 +10,7 @@
 
 #include "frontend/hls_reader.h"
 #include "frontend/launch_reader.h"
+#include "frontend/opencl_reader.h"
 #include "frontend/refusal_reader.h"
 #include "frontend/source_reader.h"
 #include "model/text.h"
@@ -61,7 +62,8 @@ class ParseAction : public clang::EmitLLVMOnlyAction {
     }
     // The reader goes first: code generation frees the syntax tree.
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-    consumers.push_back(request_.language == Language::Hls
+    consumers.push_back(request_.language == Language::OpenCl ? make_opencl_reader(compiler, facts_, warnings_, fault)
+                        : request_.language == Language::Hls
                             ? make_hls_reader(compiler, request_.kernel, facts_, warnings_, fault)
                             : make_source_reader(compiler, side_, facts_, warnings_, fault));
     consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
@@ -102,6 +104,7 @@ std::string cuda_options(const CompileRequest& request, Side side) {
 
 std::string language_options(const CompileRequest& request, Side side) {
   if (request.language == Language::Cuda) return cuda_options(request, side);
+  if (request.language == Language::OpenCl) return opencl_options(request);
   const bool c_standard = request.standard.find("++") == std::string::npos;
   const std::string dialect = is_c(request)
                                   ? "-x c -Wno-implicit-function-declaration -Wno-implicit-int -Wno-int-conversion "
