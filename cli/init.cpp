@@ -145,6 +145,7 @@ std::string initial_config(RunOptions options, Warnings& warnings) {
       return heading(options, config) + program_config(*kernels);
   }
   request.any_kernel = true;
+  request.work_dims = 3;
   const std::string start = heading(options, config);
   return start + kernel_config(compile(request, warnings), std::move(options), warnings);
 }

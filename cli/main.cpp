@@ -16,7 +16,9 @@ namespace fsim {
 namespace {
 
 void add_source_options(CLI::App& command, RunOptions& options) {
-  command.add_option("source", options.sources, "The sources of a CUDA kernel or program, or of a Vitis HLS design")
+  command
+      .add_option("source", options.sources,
+                  "The sources of a CUDA kernel or program, an OpenCL kernel or a Vitis HLS design")
       ->required();
   command.add_option("--set", options.overrides, "Sets one dotted key, over the config")
       ->type_name("KEY=VALUE")
@@ -43,7 +45,7 @@ void add_run_options(CLI::App& command, RunOptions& options, bool& quiet) {
 
 // Returns what goes to standard output.
 std::string dispatch(std::vector<std::string> arguments, Warnings& warnings) {
-  CLI::App app("Predicts the time, bank conflicts and resources of a CUDA or HLS C++ kernel on an FPGA.", "fsim");
+  CLI::App app("Predicts the time, bank conflicts and resources of CUDA, OpenCL or HLS C++ code on an FPGA.", "fsim");
   app.set_version_flag("--version", "fsim " FSIM_VERSION);
   app.require_subcommand(0, 1);
   RunOptions options;

@@ -14,6 +14,7 @@ namespace {
 // The shape of a shared array is often that of the block.
 Dim3 likely_block(const Kernel& kernel) {
   if (kernel.fcuda.rank > 0) return kernel.fcuda.block;
+  if (kernel.opencl && kernel.opencl->required_size.is_set()) return *kernel.opencl->required_size.value;
   std::size_t rank = 1;
   for (const Op& op : kernel.ops) {
     if (op.code == Opcode::ThreadIndex) rank = std::max<std::size_t>(rank, op.literal + 1);
@@ -69,9 +70,10 @@ SampleLaunch spell_out(const Kernel& kernel, const Guess& guess) {
   }
   if (kernel.is_hls()) return sample;
   const auto rank = guess.block[2] > 1 ? 3 : guess.block[1] > 1 ? 2 : 1;
-  sample.launch =
-      fmt::format("{{grid: 1, block: [{}]{}}}", fmt::join(guess.block.begin(), guess.block.begin() + rank, ", "),
-                  shared_bytes > 0 ? fmt::format(", shared_bytes: {}", shared_bytes) : "");
+  const std::string block = fmt::format("[{}]", fmt::join(guess.block.begin(), guess.block.begin() + rank, ", "));
+  sample.launch = kernel.opencl ? fmt::format("{{global: {0}, local: {0}}}", block)
+                                : fmt::format("{{grid: 1, block: {}{}}}", block,
+                                              shared_bytes > 0 ? fmt::format(", shared_bytes: {}", shared_bytes) : "");
   return sample;
 }
 

@@ -60,6 +60,7 @@ Compiled compile_cuda(const CompileRequest& request, Warnings& warnings) {
 }
 
 Compiled compile(const CompileRequest& request, Warnings& warnings) {
+  if (request.language == Language::OpenCl) return compile_opencl(request, warnings);
   return request.language == Language::Hls ? compile_hls(request, warnings) : compile_cuda(request, warnings);
 }
 

@@ -11,7 +11,7 @@
 
 namespace fsim {
 
-enum class Language : std::uint8_t { Cuda, Hls };
+enum class Language : std::uint8_t { Cuda, Hls, OpenCl };
 
 struct CompileRequest {
   std::string source;
@@ -23,7 +23,9 @@ struct CompileRequest {
   Location kernel_setting;        // where `kernel` was chosen, or should have been
   Language language = Language::Cuda;
   std::vector<std::string> more_sources;
-  bool any_kernel = false;  // if `kernel` is empty, the first will do
+  int work_dims = 0;             // of an OpenCL launch; 0 if there is none
+  bool many_work_items = false;  // likewise
+  bool any_kernel = false;       // if `kernel` is empty, the first will do
 };
 
 struct Compiled {
@@ -36,6 +38,7 @@ bool is_cuda_source(const std::string& name);
 
 Compiled compile_cuda(const CompileRequest& request, Warnings& warnings);
 Compiled compile_hls(const CompileRequest& request, Warnings& warnings);
+Compiled compile_opencl(const CompileRequest& request, Warnings& warnings);
 // As the request's language has it.
 Compiled compile(const CompileRequest& request, Warnings& warnings);
 
