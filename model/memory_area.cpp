@@ -72,7 +72,7 @@ Resources bank_area(const Hardware& hardware, const Memory& memory, const Bank& 
   if (memory.is_registers()) return {.lut = multiplexer_luts(bank.stores), .ff = memory.external ? 0 : bits * copies};
   // A bank that was dealt words in turn serves its share of the accesses that may reach it.
   const bool rotates =
-      memory.storage == Storage::Ram1WNR && !memory.directed && !(memory.arbitrated && memory.read_ports > 0);
+      memory.storage == Storage::Ram1WNR && !memory.directed && (!memory.arbitrated || memory.read_ports == 0);
   const int ports = std::min(
       rotates ? static_cast<int>(ceil_div(
                     bank.ports,

@@ -16,9 +16,10 @@ std::vector<Piece> gather(const std::vector<Piece>& requests, const Port& port, 
     Gathering burst(port, writes, request->offset, request->bytes);
     const int first = request->group;
     int last = first;
-    while (++request != requests.end() && (across_groups || request->group == first) &&
-           burst.take(request->offset, request->bytes, request->group != last))
+    for (++request; request != requests.end() && (across_groups || request->group == first); ++request) {
+      if (!burst.take(request->offset, request->bytes, request->group != last)) break;
       last = request->group;
+    }
     bursts.push_back({burst.start(), burst.bytes(), writes ? last : first});
   }
   return bursts;

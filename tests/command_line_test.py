@@ -72,7 +72,8 @@ class CommandLine(unittest.TestCase):
         boards = [line.split()[0] for line in fsim("devices").stdout.split("\n\n")[0].splitlines()[1:]]
         self.assertLessEqual({"pynq-z2", "zcu102", "kv260", "u200", "u280"}, set(boards))
         for board in boards:
-            done = fsim("run", "benchmarks/coulomb/kernel.cu", "--config", "benchmarks/coulomb/config.yaml", "--set", f"device={board}")
+            done = fsim("run", "benchmarks/coulomb/kernel.cu", "--config", "benchmarks/coulomb/config.yaml", "--set", f"device={board}",
+                        "--set", "design={unroll: 4}")
             self.assertEqual((done.returncode, done.stderr), (0, ""), board)
 
     def test_the_readme_shows_what_its_commands_print(self):

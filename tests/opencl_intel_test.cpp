@@ -158,7 +158,7 @@ TEST_CASE("a long shift register runs at II 1, and lies in RAM between its taps"
   CHECK(report.loop("blur")["ii"] == 1);
   // Each row of 500 floats fits one block of 512 x 40.
   CHECK(report.array("rows")["bram18k"] == 2);
-  CHECK(report.resource("ff") < 1001 * 32 / 2);
+  CHECK(report.resource("ff") < 1001 * 32 / 2.0);
 }
 
 TEST_CASE("ii also spaces the work-items in a loop of an NDRange kernel") {
