@@ -1,4 +1,3 @@
-add_library(fsim_report STATIC
-  comparison.cpp comparison_output.cpp json_report.cpp synthesis_report.cpp synthesis_report_text.cpp
-  synthesis_report_xml.cpp table.cpp text_report.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(fsim_report STATIC ${sources})
 target_link_libraries(fsim_report PUBLIC fsim_model PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml)
