@@ -97,8 +97,10 @@ void add_fields(const std::string& name, const DIType* written, int offset, std:
   } else {
     for (const llvm::DIDerivedType* member : data_members(*composite)) {
       // The members of fsim's own classes are no names of the user's.
-      const bool named =
-          !name.empty() && !member->getName().empty() && !(in_hls_namespace(type) && member->getName().ends_with("_"));
+      const bool own = in_hls_namespace(type)
+                           ? member->getName().ends_with("_")
+                           : member->getName().starts_with("__") && data_members(*composite).size() == 1;
+      const bool named = !name.empty() && !member->getName().empty() && !own;
       add_fields(named ? name + "." + member->getName().str() : name, member->getBaseType(),
                  offset + static_cast<int>(member->getOffsetInBits() / 8), fields);
     }

@@ -43,9 +43,9 @@ TEST_CASE("an assertion ends the run if it fails, and costs its test if it holds
 
 TEST_CASE("a shuffle or a vote is a stage of its own, through a memory") {
   const std::string exchange =
-      GENERATE("__shfl_xor_sync(~0u, v[t], n)", "__ballot_sync(~0u, v[t] > n)", "__syncthreads_count(v[t] > n)");
+      GENERATE("__shfl_xor_sync(~0u, v[t] + n, n)", "__ballot_sync(~0u, v[t] > n)", "__syncthreads_count(v[t] > n)");
   CAPTURE(exchange);
-  const Report report = with_body("v[t + 64] = " + exchange + ";").run({"memory=ideal"});
+  const Report report = with_body("v[t + 64] = 1 + " + exchange + ";").run({"memory=ideal"});
   CHECK(report.array("exchange_2")["banks"] == 1);
   CHECK(report.task("compute")["busy_cycles"] >= 2 * 64);
 }

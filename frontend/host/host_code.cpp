@@ -70,6 +70,8 @@ class HostCompiler {
         } else {
           code_.registered.push_back({device_symbol(unit, name), source_name(name), callee == "__cudaRegisterTexture"});
           addresses.push_back(object);
+          // A launch's line is that of its <<< >>>, and not the kernel's.
+          if (auto* stub = llvm::dyn_cast<llvm::Function>(object)) llvm::stripDebugInfo(*stub);
         }
       }
     }

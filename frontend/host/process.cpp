@@ -25,7 +25,8 @@ void leave_fsim_behind(int output) {
   setrlimit(RLIMIT_CORE, &none);
   if (output != STDOUT_FILENO) dup2(output, STDOUT_FILENO);
   // So that a program that is stopped, or crashes, has lost no whole line.
-  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+  static std::array<char, BUFSIZ> line;
+  std::setvbuf(stdout, line.data(), _IOLBF, line.size());
 }
 
 }  // namespace
