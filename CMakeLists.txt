@@ -40,6 +40,7 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/frontend/include ${CMAKE_BINARY_DIR}/shar
 add_subdirectory(model)
 add_subdirectory(frontend)
 add_subdirectory(sim)
+add_subdirectory(study)
 add_subdirectory(report)
 add_subdirectory(cli)
 add_subdirectory(benchmarks/speed)

@@ -96,7 +96,7 @@ LoadedReport load_synthesis_report(const fs::path& file, Warnings& warnings) { r
 
 Reports run_and_compare(RunOptions options, const std::string& against, Warnings& warnings) {
   const auto [report, files] = load_synthesis_report(against, warnings);
-  const Entry config = load_config(options.config, options.overrides, warnings);
+  const Entry config = load_config(options.config, options.overrides);
   if (!options.json.empty() && options.json != "-") protect(files, options.json, {});
   for (const Entry& argument : config["args"].members()) {
     const Entry* save = argument.kind == Entry::Kind::Map ? argument.find("save") : nullptr;

@@ -11,6 +11,9 @@
 namespace fsim {
 namespace {
 
+constexpr const char* kKeys =
+    "device clock_ns clock_mhz tool memory count kernel include define launch args seed design sweep budget limits gpu "
+    "link";
 constexpr int kMostCores = 1024;
 constexpr int kMostFactor = 1 << 16;
 constexpr std::int64_t kMostInt = std::numeric_limits<int>::max();
@@ -103,21 +106,27 @@ void read_design_keys(const Entry& entry, Design& design, Warnings& warnings) {
 
 }  // namespace
 
-Entry load_config(const std::string& path, const std::vector<std::string>& overrides, Warnings& warnings) {
-  Entry config = path.empty() ? Entry{} : load_yaml(path, {});
-  for (const std::string& assignment : overrides) {
-    // The clock has two spellings, and the later one wins.
-    if (assignment.starts_with("clock_"))
-      std::erase_if(config.items, [](const Entry& one) { return one.key == "clock_ns" || one.key == "clock_mhz"; });
-    apply_override(config, assignment);
-  }
-  config.allow_only(
-      "device clock_ns clock_mhz tool memory count kernel include define launch args seed design sweep budget limits "
-      "gpu link");
-  if (const Entry* sweep = config.find("sweep"))
-    warnings.add("setting-unused", sweep->where, "fsim run evaluates one design point, and does not read 'sweep'");
+void set_key(Entry& config, const std::string& assignment, const std::filesystem::path& folder) {
+  // The clock has two spellings, and the later one wins.
+  if (assignment.starts_with("clock_"))
+    std::erase_if(config.items, [](const Entry& one) { return one.key == "clock_ns" || one.key == "clock_mhz"; });
+  apply_override(config, assignment, folder);
+  config.allow_only(kKeys);
+}
 
+Entry load_config(const std::string& path, const std::vector<std::string>& overrides) {
+  Entry config = path.empty() ? Entry{} : load_yaml(path, {});
+  config.allow_only(kKeys);
+  for (const std::string& assignment : overrides) set_key(config, assignment);
   return config;
+}
+
+void check_design(const Entry& config) {
+  std::vector<std::string> kernels;
+  for (const Entry& own : config["design"]["kernels"].members()) kernels.push_back(own.key);
+  Warnings unwanted;
+  read_design(config, "", kernels, unwanted);
+  for (const std::string& kernel : kernels) read_design(config, kernel, kernels, unwanted);
 }
 
 Limits read_limits(const Entry& config) {

@@ -12,7 +12,11 @@
 namespace fsim {
 
 // The file, if `path` is not empty, with the `--set` options applied in order.
-Entry load_config(const std::string& path, const std::vector<std::string>& overrides, Warnings& warnings);
+Entry load_config(const std::string& path, const std::vector<std::string>& overrides);
+// Applies `KEY=VALUE`, whose file names start from `folder`.
+void set_key(Entry& config, const std::string& assignment, const std::filesystem::path& folder = {});
+// Of every kernel, without the names.
+void check_design(const Entry& config);
 
 Limits read_limits(const Entry& config);
 // One to three sizes, of which the rest are 1.

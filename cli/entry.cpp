@@ -200,7 +200,7 @@ Entry load_yaml(const std::filesystem::path& path, const Location& wanted_at) {
   return root;
 }
 
-void apply_override(Entry& root, const std::string& assignment) {
+void apply_override(Entry& root, const std::string& assignment, const std::filesystem::path& folder) {
   const Location where{"--set " + assignment};
   const auto equals = assignment.find('=');
   if (equals == std::string::npos || equals == 0)
@@ -212,8 +212,25 @@ void apply_override(Entry& root, const std::string& assignment) {
     entry->kind = Entry::Kind::Map;
     entry = &*std::ranges::find(entry->items, key, &Entry::key);
   }
-  *entry = {.key = entry->key, .path = entry->path, .where = where};
+  *entry = {.key = entry->key, .path = entry->path, .where = where, .folder = folder};
   parse_into(*entry, assignment.substr(equals + 1), false);
+}
+
+std::string to_yaml_line(const Entry& entry) {
+  const auto spelt = [](const std::string& text) {
+    const auto is_plain = [](unsigned char letter) {
+      return std::isalnum(letter) != 0 || std::string_view("_.-+/").find(letter) != std::string_view::npos;
+    };
+    const bool plain =
+        !text.empty() && text != "-" && lower_case(text) != "null" && std::ranges::all_of(text, is_plain);
+    return plain ? text : nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  };
+  if (entry.kind == Entry::Kind::Scalar) return spelt(entry.text);
+  const bool is_list = entry.kind == Entry::Kind::List;
+  std::vector<std::string> items;
+  items.reserve(entry.items.size());
+  for (const Entry& item : entry.items) items.push_back((is_list ? "" : spelt(item.key) + ": ") + to_yaml_line(item));
+  return is_list ? fmt::format("[{}]", fmt::join(items, ", ")) : fmt::format("{{{}}}", fmt::join(items, ", "));
 }
 
 std::string to_json_text(const Entry& entry) {

@@ -56,7 +56,9 @@ struct Entry {
 
 Entry load_yaml(const std::filesystem::path& path, const Location& wanted_at);
 // Applies `KEY=VALUE`, with a dotted key and a YAML value.
-void apply_override(Entry& root, const std::string& assignment);
+void apply_override(Entry& root, const std::string& assignment, const std::filesystem::path& folder = {});
+// In the style of {key: [1, 2]}.
+std::string to_yaml_line(const Entry& entry);
 std::string to_json_text(const Entry& entry);
 
 }  // namespace fsim

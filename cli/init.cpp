@@ -138,7 +138,7 @@ std::string kernel_config(const Compiled& compiled, RunOptions options, Warnings
 }  // namespace
 
 std::string initial_config(RunOptions options, Warnings& warnings) {
-  const Entry config = load_config("", options.overrides, warnings);
+  const Entry config = load_config("", options.overrides);
   CompileRequest request = compile_request(options, config);
   if (request.language == Language::Cuda && request.kernel.empty()) {
     if (const auto kernels = kernels_of_program(request, read_limits(config), warnings))

@@ -10,7 +10,7 @@
 #include "cli/compare.h"
 #include "cli/devices.h"
 #include "cli/init.h"
-#include "cli/run.h"
+#include "cli/study_commands.h"
 
 namespace fsim {
 namespace {
@@ -34,38 +34,97 @@ void add_run_options(CLI::App& command, RunOptions& options, bool& quiet) {
   add_source_options(command, options);
   command.add_option("--config", options.config, "The launch, the arguments, the design and the device, in YAML")
       ->type_name("FILE");
-  command.add_option("--json", options.json, "Writes the full report; - is standard output")->type_name("FILE");
   command.add_flag("--exact", options.execution.exact, "Simulates every block, with no fast-forwarding or sampling");
   command.add_flag("--check-races", options.execution.check_races, "Warns of races on shared and global memory");
   command.add_flag("--quiet", quiet, "Prints only diagnostics");
-  command.footer(
-      "Example: fsim run benchmarks/matmul/kernel.cu --config benchmarks/matmul/config.yaml --set design.unroll=8\n"
-      "A whole program's own arguments come last: fsim run main.cu kernels.cu util.c -I include -- -n 256");
+}
+
+// What the command line asks for.
+struct Request {
+  RunOptions options;
+  StudyOptions study;
+  std::string against;
+};
+
+CLI::App& add_command(CLI::App& app, const char* name, const char* purpose, const std::string& example) {
+  return *app.add_subcommand(name, purpose)->footer("Example: fsim " + std::string(name) + " " + example);
+}
+
+void add_commands(CLI::App& app, Request& request) {
+  auto& [options, study, against] = request;
+  CLI::App& run =
+      add_command(app, "run", "Predicts one design point",
+                  "kernel.cu --config config.yaml --set design.unroll=8\n"
+                  "A whole program's own arguments come last: fsim run main.cu kernels.cu util.c -I include -- -n 256");
+  add_source_options(add_command(app, "init", "Prints a commented config for the sources", "kernel.cu > config.yaml"),
+                     options);
+  CLI::App& sweep = add_command(app, "sweep", "Predicts every point of the config's 'sweep'",
+                                "kernel.cu --config sweep.yaml --out study");
+  CLI::App& explore = add_command(app, "explore", "Searches for the best designs that fit",
+                                  "kernel.cu --config config.yaml --out study");
+  CLI::App& advise = add_command(app, "advise", "Simulates the changes that should cure the bottleneck",
+                                 "kernel.cu --config config.yaml");
+  CLI::App& compare = add_command(app, "compare", "Puts a prediction beside a real synthesis report",
+                                  "kernel.cpp --config config.yaml --against syn/report/csynth.rpt");
+  app.add_subcommand("devices", "Lists the boards and chips");
+
+  for (CLI::App* command : {&run, &sweep, &explore, &advise, &compare}) add_run_options(*command, options, study.quiet);
+  for (CLI::App* command : {&run, &advise, &compare})
+    command->add_option("--json", options.json, "Writes the full report; - is standard output")->type_name("FILE");
+  for (CLI::App* command : {&run, &sweep, &explore, &advise})
+    command->add_option("-j", study.workers, "The most cores to use; by default all. One point takes one")
+        ->check(CLI::Range(1, 4096));
+  for (CLI::App* command : {&sweep, &explore})
+    command->add_option("--out", study.folder, "The study's folder; a study that was stopped goes on")
+        ->type_name("DIR")
+        ->required();
+  compare.add_option("--against", against, "A csynth.rpt or csynth.xml of Vitis HLS or Vivado HLS")
+      ->type_name("REPORT")
+      ->required();
+
+  CLI::Option* slurm = sweep.add_flag("--slurm", study.slurm, "Runs the shards as a Slurm job array, and merges them");
+  sweep.add_option("--shard", study.shard, "Runs only every Nth point, from the Ith")
+      ->type_name("I/N")
+      ->excludes(slurm);
+  sweep.add_option("--shards", study.slurm_shards, "The size of the job array")
+      ->check(CLI::Range(1, 1000))
+      ->needs(slurm);
+  sweep.add_option("--sbatch", study.sbatch_options, "An option for sbatch, as in --sbatch=--partition=short")
+      ->allow_extra_args(false)
+      ->needs(slurm);
+  CLI::Option* all = explore.add_flag("--exhaustive", study.exhaustive, "Evaluates the whole space");
+  explore
+      .add_option("--evaluations", study.evaluations,
+                  "The points to evaluate; by default a tenth of the space, from 32 to 600")
+      ->check(CLI::Range(1, 5000))
+      ->excludes(all);
 }
 
 // Returns what goes to standard output.
+std::string carry_out(const std::string& command, Request& request, Warnings& warnings) {
+  auto& [options, study, against] = request;
+  if (command == "devices") return DeviceCatalog(data_folder() / "configs").listing();
+  if (command == "init") return initial_config(options, warnings);
+  if (options.json == "-") options.execution.output = STDERR_FILENO;
+  const Reports reports = command == "sweep"     ? Reports{sweep(options, study, warnings)}
+                          : command == "explore" ? Reports{explore(options, study, warnings)}
+                          : command == "advise"  ? advise(options, study, warnings)
+                          : command == "compare" ? run_and_compare(options, against, warnings)
+                                                 : run(options, warnings);
+  if (options.json == "-") return reports.json;
+  if (!options.json.empty()) write_file(options.json, reports.json, {});
+  return study.quiet ? "" : reports.text;
+}
+
 std::string dispatch(std::vector<std::string> arguments, Warnings& warnings) {
   CLI::App app("Predicts the time, bank conflicts and resources of CUDA, OpenCL or HLS C++ code on an FPGA.", "fsim");
   app.set_version_flag("--version", "fsim " FSIM_VERSION);
   app.require_subcommand(0, 1);
-  RunOptions options;
-  bool quiet = false;
-  CLI::App* run_command = app.add_subcommand("run", "Predicts one design point");
-  add_run_options(*run_command, options, quiet);
-  std::string against;
-  CLI::App* compare_command = app.add_subcommand("compare", "Puts a prediction beside a real synthesis report");
-  add_run_options(*compare_command, options, quiet);
-  compare_command->add_option("--against", against, "A csynth.rpt or csynth.xml of Vitis HLS or Vivado HLS")
-      ->type_name("REPORT")
-      ->required();
-  compare_command->footer("Example: fsim compare kernel.cpp --config config.yaml --against syn/report/csynth.rpt");
-  CLI::App* init_command = app.add_subcommand("init", "Prints a commented config for the sources");
-  add_source_options(*init_command, options);
-  init_command->footer("Example: fsim init kernel.cu > config.yaml");
-  const CLI::App* devices_command = app.add_subcommand("devices", "Lists the boards and chips");
+  Request request;
+  add_commands(app, request);
 
   if (const auto own = std::ranges::find(arguments, "--"); own != arguments.end()) {
-    options.program_arguments.assign(own + 1, arguments.end());
+    request.options.program_arguments.assign(own + 1, arguments.end());
     arguments.erase(own, arguments.end());
   }
   for (std::string& argument : arguments) {
@@ -80,18 +139,9 @@ std::string dispatch(std::vector<std::string> arguments, Warnings& warnings) {
   } catch (const CLI::ParseError& fault) {
     throw Error(ExitCode::BadConfig, "command-line", {}, std::string(fault.what()) + "; see fsim --help");
   }
-  if (devices_command->parsed()) return DeviceCatalog(data_folder() / "configs").listing();
-  if (init_command->parsed()) return initial_config(options, warnings);
-  if (!run_command->parsed() && !compare_command->parsed())
-    throw Error(ExitCode::BadConfig, "command-line", {},
-                "name a command, run, init, compare or devices; see fsim --help");
-
-  if (options.json == "-") options.execution.output = STDERR_FILENO;
-  const Reports reports =
-      compare_command->parsed() ? run_and_compare(options, against, warnings) : run(options, warnings);
-  if (options.json == "-") return reports.json;
-  if (!options.json.empty()) write_file(options.json, reports.json, {});
-  return quiet ? "" : reports.text;
+  if (app.get_subcommands().empty())
+    throw Error(ExitCode::BadConfig, "command-line", {}, "name a command, such as run; see fsim --help");
+  return carry_out(app.get_subcommands().front()->get_name(), request, warnings);
 }
 
 // A crash is a fault in fsim, and gets that exit code. The stack is widened for the recursion over unrolled code.
@@ -111,6 +161,8 @@ void guard_process() {
     [[maybe_unused]] const auto written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
     _exit(static_cast<int>(ExitCode::Internal));
   };
+  // A file that reaches its limit is then an error that can be reported.
+  std::signal(SIGXFSZ, SIG_IGN);
   for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) sigaction(signal, &action, nullptr);
 }
 
@@ -126,6 +178,8 @@ ExitCode execute_command(const std::vector<std::string>& arguments) {
   } catch (const std::bad_alloc&) {
     failure = Error(ExitCode::Limit, "memory-limit", {},
                     "this machine ran out of memory before limits.memory_mb was reached");
+  } catch (const std::filesystem::filesystem_error& error) {
+    failure = Error(ExitCode::BadConfig, "cannot-write", {error.path1().string()}, error.code().message());
   } catch (const std::exception& error) {
     failure = Error(ExitCode::Internal, "internal", {}, error.what());
   }

@@ -51,77 +51,141 @@ void check_shared_bytes(const Entry& config, const Kernel& kernel, const Launch&
   }
 }
 
-template <typename Execute>
-Profile execute_with_data(const Job& job, const Kernel& kernel, const Execute& execute) {
-  Data data = read_arguments(job.config, kernel, job.limits, job.warnings);
-  check_outputs(job.options, job.compiled, data);
-  Profile profile = execute(data.arguments);
-  save_and_check(data, kernel);
-  return profile;
-}
+// What is needed only until the kernel has been executed.
+struct Job {
+  const RunOptions& options;
+  const Entry& config;
+  const Target& target;
+  const Limits& limits;
+  Warnings& warnings;
+};
 
-Prediction predict_cuda(const Job& job, const Kernel& general, const Launch& launch) {
-  const Kernel kernel = specialise(general, launch.block);
-  check_shared_bytes(job.config, kernel, launch, job.warnings);
-  check_fcuda_launch(kernel, launch);
-  const Profile profile = execute_with_data(job, kernel, [&](Arguments& arguments) {
-    return execute(kernel, launch, arguments, job.limits, job.options.execution, job.warnings);
-  });
-  const Hardware hardware = build(kernel, profile, job.design, job.target, job.limits, job.warnings);
-  Workload workload(kernel, hardware, profile, job.target, job.limits, job.warnings);
-  const Simulated simulated =
-      simulate(hardware, profile, workload, job.target, job.limits, job.options.execution.exact);
-  return summarise(kernel, profile, job.target, hardware, workload.totals(), simulated);
-}
-
-// A synthesis report gives a latency even for a design that hangs, so counting like one only warns of that.
-void look_for_deadlock(const Job& job, const Kernel& kernel, const Hardware& hardware, const Profile& profile) {
-  try {
-    simulate_hls(kernel, hardware,
-                 walk_program(kernel, hardware, profile, CountMode::Executed, MemoryMode::Ideal, job.limits),
-                 job.target, job.limits);
-  } catch (const Error& error) {
-    if (error.first().id != "deadlock") throw;
-    job.warnings.add("deadlock", error.first().where, error.first().text);
+class KernelSubject : public Subject {
+ public:
+  KernelSubject(const RunOptions& options, const Entry& config, Compiled compiled, Limits limits, Warnings& warnings)
+      : compiled_(std::move(compiled)), kernel_(compiled_.kernel), exact_(options.execution.exact) {
+    dialect = dialect_of(kernel_);
+    source_hashes = compiled_.source_hashes;
+    limits.kernel = kernel_.locate(kernel_.position);
+    const Job job{options, config, target_for(config, warnings), limits, warnings};
+    // A mistake in the design should not wait for a long execution.
+    Warnings given_later;
+    read_design(config, kernel_.name, compiled_.kernel_names, given_later);
+    if (kernel_.opencl) {
+      execute_opencl(job);
+    } else if (kernel_.is_hls()) {
+      execute_sequential(job);
+    } else {
+      execute_threads(job, read_launch(config));
+    }
   }
-}
 
-Prediction predict_hls(const Job& job, const Kernel& kernel) {
-  const Target& target = job.target;
-  if (const Entry* launch = job.config.find("launch"); launch != nullptr && !kernel.opencl)
-    job.warnings.add("setting-unused", launch->where, "launch has no effect on HLS C++");
-  const bool checks_streams = target.count == CountMode::Report && has_own_streams(kernel, target.tool.habits);
-  Recording recording{target.count == CountMode::Executed || checks_streams, off_chip_arrays(kernel, target.tool),
-                      streamed_arrays(kernel, target.tool.habits)};
-  if (target.memory == MemoryMode::Ideal) recording.addresses.assign(kernel.arrays.size(), false);
-  const Profile profile = execute_with_data(job, kernel, [&](Arguments& arguments) {
-    return execute_hls(kernel, arguments, recording, job.limits, job.warnings);
-  });
-  const Hardware hardware = build_hls(kernel, profile, job.design, target, job.limits, job.warnings);
-  if (checks_streams) look_for_deadlock(job, kernel, hardware, profile);
-  const Walked walked = walk_program(kernel, hardware, profile, target.count, target.memory, job.limits);
-  Prediction prediction = summarise(kernel, profile, target, hardware, walked.totals,
-                                    simulate_hls(kernel, hardware, walked, target, job.limits));
-  std::ranges::copy(walked.assumptions, std::back_inserter(prediction.assumptions));
-  return prediction;
-}
+  [[nodiscard]] std::vector<Launched> kernels() const override { return {{&kernel_, profile_.launch}}; }
 
-Prediction predict_opencl(const Job& job) {
-  const Kernel kernel = size_local_arguments(job.config, job.compiled.kernel);
-  const Range range = read_range(job.config, kernel, job.target.tool, job.warnings);
-  if (kernel.is_hls() && job.options.execution.check_races)
-    job.warnings.add("setting-unused", {}, "--check-races has no effect on a single work-item");
-  Prediction prediction = kernel.is_hls() ? predict_hls(job, kernel) : predict_cuda(job, kernel, range.launch);
-  if (range.assumption) prediction.assumptions.push_back(*range.assumption);
-  return prediction;
-}
+  Evaluated evaluate(const Entry& config, Limits limits, Warnings& warnings) override {
+    limits.kernel = kernel_.locate(kernel_.position);
+    const Target& target = target_for(config, warnings);
+    const Design design = read_design(config, kernel_.name, compiled_.kernel_names, warnings);
+    Prediction prediction = kernel_.is_hls() ? predict_hls(design, target, limits, warnings)
+                                             : predict_threads(design, target, limits, warnings);
+    std::ranges::copy(assumptions_, std::back_inserter(prediction.assumptions));
+    return {std::move(prediction), std::nullopt, &target};
+  }
+
+ private:
+  template <typename Execute>
+  void execute_with_data(const Job& job, const Execute& execute) {
+    Data data = read_arguments(job.config, kernel_, job.limits, job.warnings);
+    if (!job.options.edited_sources.empty()) {
+      for (Output& output : data.outputs) output.save.reset();
+    }
+    check_outputs(job.options, compiled_, data);
+    data_files = data.inputs;
+    profile_ = execute(data.arguments);
+    save_and_check(data, kernel_);
+  }
+
+  void execute_threads(const Job& job, const Launch& launch) {
+    kernel_ = specialise(kernel_, launch.block);
+    check_shared_bytes(job.config, kernel_, launch, job.warnings);
+    check_fcuda_launch(kernel_, launch);
+    execute_with_data(job, [&](Arguments& arguments) {
+      return execute(kernel_, launch, arguments, job.limits, job.options.execution, job.warnings);
+    });
+  }
+
+  [[nodiscard]] bool checks_streams(const Target& target) const {
+    return target.count == CountMode::Report && has_own_streams(kernel_, target.tool.habits);
+  }
+
+  void execute_sequential(const Job& job) {
+    const Target& target = job.target;
+    if (const Entry* launch = job.config.find("launch"); launch != nullptr && !kernel_.opencl)
+      job.warnings.add("setting-unused", launch->where, "launch has no effect on HLS C++");
+    Recording recording{target.count == CountMode::Executed || checks_streams(target),
+                        off_chip_arrays(kernel_, target.tool), streamed_arrays(kernel_, target.tool.habits)};
+    if (target.memory == MemoryMode::Ideal) recording.addresses.assign(kernel_.arrays.size(), false);
+    execute_with_data(job, [&](Arguments& arguments) {
+      return execute_hls(kernel_, arguments, recording, job.limits, job.warnings);
+    });
+  }
+
+  void execute_opencl(const Job& job) {
+    kernel_ = size_local_arguments(job.config, kernel_);
+    const Range range = read_range(job.config, kernel_, job.target.tool, job.warnings);
+    if (range.assumption) assumptions_.push_back(*range.assumption);
+    if (!kernel_.is_hls()) {
+      execute_threads(job, range.launch);
+      return;
+    }
+    if (job.options.execution.check_races)
+      job.warnings.add("setting-unused", {}, "--check-races has no effect on a single work-item");
+    execute_sequential(job);
+  }
+
+  Prediction predict_threads(const Design& design, const Target& target, const Limits& limits,
+                             Warnings& warnings) const {
+    const Hardware hardware = build(kernel_, profile_, design, target, limits, warnings);
+    Workload workload(kernel_, hardware, profile_, target, limits, warnings);
+    const Simulated simulated = simulate(hardware, profile_, workload, target, limits, exact_);
+    return summarise(kernel_, profile_, target, hardware, workload.totals(), simulated);
+  }
+
+  // A synthesis report gives a latency even for a design that hangs, so counting like one only warns of that.
+  void look_for_deadlock(const Hardware& hardware, const Target& target, const Limits& limits,
+                         Warnings& warnings) const {
+    try {
+      simulate_hls(kernel_, hardware,
+                   walk_program(kernel_, hardware, profile_, CountMode::Executed, MemoryMode::Ideal, limits), target,
+                   limits);
+    } catch (const Error& error) {
+      if (error.first().id != "deadlock") throw;
+      warnings.add("deadlock", error.first().where, error.first().text);
+    }
+  }
+
+  Prediction predict_hls(const Design& design, const Target& target, const Limits& limits, Warnings& warnings) const {
+    const Hardware hardware = build_hls(kernel_, profile_, design, target, limits, warnings);
+    if (checks_streams(target)) look_for_deadlock(hardware, target, limits, warnings);
+    const Walked walked = walk_program(kernel_, hardware, profile_, target.count, target.memory, limits);
+    Prediction prediction = summarise(kernel_, profile_, target, hardware, walked.totals,
+                                      simulate_hls(kernel_, hardware, walked, target, limits));
+    std::ranges::copy(walked.assumptions, std::back_inserter(prediction.assumptions));
+    return prediction;
+  }
+
+  Compiled compiled_;
+  Kernel kernel_;  // as it is executed
+  bool exact_;
+  Profile profile_;
+  std::vector<std::string> assumptions_;
+};
 
 }  // namespace
 
-Prediction predict_kernel(const Job& job) {
-  const Kernel& kernel = job.compiled.kernel;
-  if (kernel.opencl) return predict_opencl(job);
-  return kernel.is_hls() ? predict_hls(job, kernel) : predict_cuda(job, kernel, read_launch(job.config));
+std::unique_ptr<Subject> prepare_kernel(const RunOptions& options, const Entry& config, const CompileRequest& request,
+                                        const Limits& limits, Warnings& warnings) {
+  return std::make_unique<KernelSubject>(options, config, compile(request, warnings), limits, warnings);
 }
 
 }  // namespace fsim

@@ -11,7 +11,6 @@
 #include "cli/program_design.h"
 #include "cli/target_config.h"
 #include "model/build.h"
-#include "report/report.h"
 #include "sim/simulate.h"
 
 namespace fsim {
@@ -31,12 +30,17 @@ std::optional<std::string> note_on_aliases(const Kernel& kernel) {
       kernel.name, fmt::join(names, " and "));
 }
 
+const Profile& largest_launch(const KernelVariant& variant) {
+  return std::ranges::max_element(
+             variant.groups, {},
+             [](const LaunchGroup& group) { return std::pair{volume(group.profile.launch.grid), group.launches}; })
+      ->profile;
+}
+
 Prediction predict_variant(const KernelVariant& variant, ProgramDesign& designs, const Target& target,
                            const Limits& limits, bool exact, Warnings& warnings) {
   const Kernel& kernel = variant.kernel;
-  const Profile& largest = std::ranges::max_element(variant.groups, {}, [](const LaunchGroup& group) {
-                             return std::pair{volume(group.profile.launch.grid), group.launches};
-                           })->profile;
+  const Profile& largest = largest_launch(variant);
   Warnings own;
   const Hardware hardware = build(kernel, largest, designs.of(kernel), target, limits, own);
   designs.note_built(hardware);
@@ -74,42 +78,69 @@ void check_report_file(const RunOptions& options, const ProgramOutline& outline)
               fmt::format("writing '{}' would overwrite another file of this run", options.json));
 }
 
+class ProgramSubject : public Subject {
+ public:
+  // Returns whether the sources have a main().
+  bool execute(const RunOptions& options, const Entry& config, const CompileRequest& sources, const Limits& limits,
+               Warnings& warnings) {
+    is_program = true;
+    exact_ = options.execution.exact;
+    // A mistake in the config should not wait for a long run.
+    const auto check_settings = [&](const ProgramOutline& outline) {
+      check_report_file(options, outline);
+      source_hashes = outline.source_hashes;
+      kernel_names_ = outline.kernel_names;
+      dialect = outline.has_fcuda_tasks ? Dialect::Fcuda : Dialect::Cuda;
+      Warnings given_later;
+      const ProgramDesign designs(config, kernel_names_, given_later);
+      read_link(config, target_for(config, warnings), data_folder() / "configs");
+      for (const char* key : {"kernel", "seed"}) {
+        if (const Entry* unused = config.find(key))
+          warnings.add("setting-unused", unused->where,
+                       fmt::format("'{}' is for one kernel with launch and args; the whole program runs", key));
+      }
+    };
+    const ProgramRequest request{sources, options.program_arguments, read_gpu(config), options.execution};
+    profile_ = run_program(request, limits, warnings, check_settings);
+    return profile_.has_value();
+  }
+
+  [[nodiscard]] std::vector<Launched> kernels() const override {
+    std::vector<Launched> all;
+    all.reserve(profile_->variants.size());
+    for (const KernelVariant& variant : profile_->variants)
+      all.push_back({&variant.kernel, largest_launch(variant).launch});
+    return all;
+  }
+
+  Evaluated evaluate(const Entry& config, Limits limits, Warnings& warnings) override {
+    const Target& target = target_for(config, warnings);
+    ProgramDesign designs(config, kernel_names_, warnings);
+    std::vector<Prediction> variants;
+    for (const KernelVariant& variant : profile_->variants) {
+      limits.kernel = variant.kernel.locate(variant.kernel.position);
+      variants.push_back(predict_variant(variant, designs, target, limits, exact_, warnings));
+    }
+    designs.check_all_used(warnings);
+    const ProgramPrediction program =
+        summarise_program(*profile_, variants, target, read_link(config, target, data_folder() / "configs"));
+    return {program.total, program, &target};
+  }
+
+ private:
+  bool exact_ = false;
+  std::vector<std::string> kernel_names_;
+  std::optional<ProgramProfile> profile_;
+};
+
 }  // namespace
 
-std::optional<Reports> predict_program(const RunOptions& options, const Entry& config, const CompileRequest& sources,
-                                       Limits limits, Warnings& warnings) {
-  const std::filesystem::path configs = data_folder() / "configs";
+std::unique_ptr<Subject> prepare_program(const RunOptions& options, const Entry& config, const CompileRequest& sources,
+                                         Limits limits, Warnings& warnings) {
   limits.kernel = {sources.source};
-  ProgramOutline outline;
-  std::optional<ProgramDesign> designs;
-  Target target;
-  std::optional<HostLink> link;
-  const auto read_settings = [&](const ProgramOutline& found) {
-    outline = found;
-    check_report_file(options, outline);
-    designs.emplace(config, outline.kernel_names, warnings);
-    target = read_target(config, outline.has_fcuda_tasks ? Dialect::Fcuda : Dialect::Cuda, configs, warnings);
-    link = read_link(config, target, configs);
-    for (const char* key : {"kernel", "seed"}) {
-      if (const Entry* unused = config.find(key))
-        warnings.add("setting-unused", unused->where,
-                     fmt::format("'{}' is for one kernel with launch and args; the whole program runs", key));
-    }
-  };
-  const std::optional<ProgramProfile> profile = run_program(
-      {sources, options.program_arguments, read_gpu(config), options.execution}, limits, warnings, read_settings);
-  if (!profile) return std::nullopt;
-
-  std::vector<Prediction> variants;
-  for (const KernelVariant& variant : profile->variants) {
-    limits.kernel = variant.kernel.locate(variant.kernel.position);
-    variants.push_back(predict_variant(variant, *designs, target, limits, options.execution.exact, warnings));
-  }
-  designs->check_all_used(warnings);
-  const ProgramPrediction program = summarise_program(*profile, variants, target, link);
-  const Provenance provenance{FSIM_VERSION, to_json_text(config), outline.source_hashes, options.program_arguments};
-  return Reports{text_report(program, target), json_report(program, target, warnings.all(), provenance), program.total,
-                 target};
+  auto subject = std::make_unique<ProgramSubject>();
+  if (!subject->execute(options, config, sources, limits, warnings)) return nullptr;
+  return subject;
 }
 
 }  // namespace fsim

@@ -7,9 +7,7 @@
 #include "cli/config.h"
 #include "cli/files.h"
 #include "cli/opencl_config.h"
-#include "cli/predict_kernel.h"
-#include "cli/predict_program.h"
-#include "cli/target_config.h"
+#include "cli/subject.h"
 #include "model/text.h"
 #include "report/report.h"
 
@@ -43,21 +41,6 @@ void check_sources(const std::vector<std::string>& sources) {
   }
 }
 
-void report_program_settings(const RunOptions& options, const Entry& config, Language language, Warnings& warnings) {
-  if (!options.program_arguments.empty()) {
-    throw Error(ExitCode::BadConfig, "command-line", {},
-                "the arguments after -- are for a whole CUDA program: sources with a main(), and no launch or args in "
-                "the config");
-  }
-  for (const char* key : {"gpu", "link"}) {
-    if (const Entry* unused = config.find(key))
-      warnings.add("setting-unused", unused->where,
-                   fmt::format("'{}' is for a whole program, but one kernel runs", key));
-  }
-  if (options.execution.check_races && language == Language::Hls)
-    warnings.add("setting-unused", {}, "--check-races has no effect on HLS C++, which has no threads");
-}
-
 }  // namespace
 
 CompileRequest compile_request(const RunOptions& options, const Entry& config) {
@@ -74,27 +57,19 @@ CompileRequest compile_request(const RunOptions& options, const Entry& config) {
   request.kernel_setting =
       kernel != nullptr ? kernel->where : Location{config.where.file.empty() ? request.source : config.where.file};
   if (request.language == Language::OpenCl) describe_range(config, request);
+  request.edited_sources = options.edited_sources;
   return request;
 }
 
 Reports run(const RunOptions& options, Warnings& warnings) {
-  const Entry config = load_config(options.config, options.overrides, warnings);
-  Limits limits = read_limits(config);
-  const CompileRequest request = compile_request(options, config);
-  const bool one_kernel = options.one_kernel || config.find("launch") != nullptr || config.find("args") != nullptr;
-  if (request.language == Language::Cuda && !one_kernel) {
-    if (std::optional<Reports> reports = predict_program(options, config, request, limits, warnings)) return *reports;
-  }
-  report_program_settings(options, config, request.language, warnings);
-  const Compiled compiled = compile(request, warnings);
-  const Kernel& kernel = compiled.kernel;
-  limits.kernel = kernel.locate(kernel.position);
-  const Target target = read_target(config, dialect_of(kernel), data_folder() / "configs", warnings);
-  const Design design = read_design(config, kernel.name, compiled.kernel_names, warnings);
-  const Prediction prediction = predict_kernel({options, config, compiled, target, design, limits, warnings});
-  return {text_report(prediction, target),
-          json_report(prediction, target, warnings.all(), {FSIM_VERSION, to_json_text(config), compiled.source_hashes}),
-          prediction, target};
+  const Entry config = load_config(options.config, options.overrides);
+  if (const Entry* sweep = config.find("sweep"))
+    warnings.add("setting-unused", sweep->where, "fsim run evaluates one design point; fsim sweep reads 'sweep'");
+  const Limits limits = read_limits(config);
+  const std::unique_ptr<Subject> subject = prepare(options, config, limits, warnings);
+  const Evaluated found = subject->evaluate(config, limits, warnings);
+  return {found.program ? text_report(*found.program, *found.target) : text_report(found.prediction, *found.target),
+          json_of(found, *subject, options, config, warnings), found.prediction, *found.target};
 }
 
 }  // namespace fsim

@@ -22,7 +22,8 @@ struct RunOptions {
   std::string json;  // where the caller will write the JSON report
   ExecutionOptions execution;
   std::vector<std::string> program_arguments;
-  bool one_kernel = false;  // even if the sources are a whole program
+  std::map<std::string, std::string> edited_sources;  // texts that stand in for files; such a run saves nothing
+  bool one_kernel = false;                            // even if the sources are a whole program
 };
 
 struct Reports {

@@ -23,9 +23,10 @@ struct CompileRequest {
   Location kernel_setting;        // where `kernel` was chosen, or should have been
   Language language = Language::Cuda;
   std::vector<std::string> more_sources;
-  int work_dims = 0;             // of an OpenCL launch; 0 if there is none
-  bool many_work_items = false;  // likewise
-  bool any_kernel = false;       // if `kernel` is empty, the first will do
+  std::map<std::string, std::string> edited_sources;  // texts that stand in for files
+  int work_dims = 0;                                  // of an OpenCL launch; 0 if there is none
+  bool many_work_items = false;                       // likewise
+  bool any_kernel = false;                            // if `kernel` is empty, the first will do
 };
 
 struct Compiled {

@@ -178,6 +178,8 @@ std::unique_ptr<llvm::Module> parse(const CompileRequest& request, llvm::LLVMCon
   const auto file = llvm::MemoryBuffer::getFile(request.source);
   if (!file) throw Error(ExitCode::BadConfig, "cannot-read", {request.source}, file.getError().message());
   std::string text = (*file)->getBuffer().str();
+  std::map<std::string, std::string> edited = request.edited_sources;
+  if (auto own = edited.extract(normal_file_name(request.source))) text = own.mapped();
   facts.hashes[normal_file_name(request.source)] = sha256(text);
   if (is_cuda_source(request.source)) text = join_chevrons(std::move(text));
   if (request.kernel.find('<') != std::string::npos) {
@@ -202,6 +204,9 @@ std::unique_ptr<llvm::Module> parse(const CompileRequest& request, llvm::LLVMCon
 
   invocation->getPreprocessorOpts().addRemappedFile(
       kDefinesFile, llvm::MemoryBuffer::getMemBufferCopy(define_directives(request.defines)).release());
+  for (const auto& [header, content] : edited)
+    invocation->getPreprocessorOpts().addRemappedFile(header,
+                                                      llvm::MemoryBuffer::getMemBufferCopy(content, header).release());
 
   clang::CompilerInstance compiler;
   compiler.setInvocation(std::move(invocation));

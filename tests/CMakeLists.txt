@@ -4,7 +4,7 @@ include(Catch)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(fsim-tests ${sources})
-target_link_libraries(fsim-tests PRIVATE fsim_cli fsim_report fsim_sim Catch2::Catch2 nlohmann_json::nlohmann_json)
+target_link_libraries(fsim-tests PRIVATE fsim_cli fsim_report fsim_sim fsim_study Catch2::Catch2 nlohmann_json::nlohmann_json)
 target_compile_definitions(fsim-tests PRIVATE FSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(fsim-tests PRIVATE -O0)
 target_precompile_headers(fsim-tests PRIVATE <catch2/catch.hpp> <nlohmann/json.hpp> <filesystem> <fmt/format.h>)

@@ -1,0 +1,32 @@
+// The settings that a study varies: those that the config's `sweep` lists, or those that suit the code.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/point_runner.h"
+#include "study/surrogate.h"
+
+namespace fsim {
+
+struct Axis {
+  std::string key;
+  std::vector<std::string> values;  // in YAML; an empty one leaves the key as it is
+};
+using Grid = std::vector<Axis>;
+
+constexpr std::int64_t kMostPoints = 1'000'000;
+
+// Fails on a key that no config has, and on a value that the key can never take.
+std::vector<Grid> read_sweep(const PointRunner& runner);
+// Each axis goes from the smallest design to the largest.
+Grid derive_space(const Subject& subject);
+// The start of the dotted keys that reach this kernel alone.
+std::string design_prefix(const Subject& subject, const std::string& kernel);
+
+double size_of(const Grid& grid);
+// The last axis changes fastest.
+Choice choice_at(const Grid& grid, std::int64_t index);
+PointSettings settings_of(const Grid& grid, const Choice& choice);
+
+}  // namespace fsim

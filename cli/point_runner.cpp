@@ -1,0 +1,118 @@
+#include "cli/point_runner.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "cli/config.h"
+#include "study/workers.h"
+
+namespace fsim {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json start_of_line(const Point& point) {
+  Json line = {{"index", point.index}, {"settings", Json::object()}};
+  for (const auto& [key, value] : point.settings) {
+    Entry holder;
+    apply_override(holder, "value=" + value);
+    line["settings"][key] = Json::parse(to_json_text(holder["value"]));
+  }
+  return line;
+}
+
+std::string dump(const Json& line) { return line.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+std::string failure(const Point& point, const std::string& id, const std::string& text) {
+  Json line = start_of_line(point);
+  line["error"] = {{"id", id}, {"text", text}};
+  return dump(line);
+}
+
+}  // namespace
+
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view("_-.=/:,+").find(letter) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
+}
+
+std::string as_options(const PointSettings& settings) {
+  std::vector<std::string> words;
+  words.reserve(settings.size());
+  for (const auto& [key, value] : settings) words.push_back("--set " + shell_word(fmt::format("{}={}", key, value)));
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+PointRunner::PointRunner(RunOptions options, int workers, Warnings& warnings)
+    : options_(std::move(options)),
+      workers_(workers > 0 ? workers : available_cores()),
+      warnings_(warnings),
+      config_(load_config(options_.config, options_.overrides)) {}
+
+// A file that a point names is beside the config, like the list that names it.
+Entry PointRunner::config_with(const PointSettings& settings) const {
+  Entry config = config_;
+  std::erase_if(config.items, [](const Entry& entry) { return entry.key == "sweep"; });
+  for (const auto& [key, value] : settings) set_key(config, fmt::format("{}={}", key, value), config_["sweep"].folder);
+  return config;
+}
+
+Subject& PointRunner::subject(const PointSettings& settings) {
+  const Entry config = config_with(settings);
+  const std::string key = execution_key(options_, config);
+  if (subject_ && key == key_) return *subject_;
+  subject_.reset();
+  of_subject_ = {};
+  subject_ = prepare(options_, config, read_limits(config), of_subject_);
+  key_ = key;
+  for (const Diagnostic& warning : of_subject_.all()) warnings_.add(warning.id, warning.where, warning.text);
+  return *subject_;
+}
+
+std::string PointRunner::evaluate(const Point& point) {
+  try {
+    const Entry config = config_with(point.settings);
+    Warnings warnings = of_subject_;
+    const Evaluated evaluated = subject_->evaluate(config, read_limits(config), warnings);
+    std::string line = dump(start_of_line(point));
+    line.back() = ',';
+    return line + dump(Json::parse(json_of(evaluated, *subject_, options_, config, warnings))).substr(1);
+  } catch (const Error& error) {
+    return failure(point, error.first().id, error.first().text);
+  } catch (const std::bad_alloc&) {
+    return failure(point, "memory-limit", "this machine ran out of memory");
+  }
+}
+
+void PointRunner::run(const std::vector<Point>& points,
+                      const std::function<void(const Point&, const std::string&)>& take) {
+  std::map<std::string, std::vector<const Point*>> groups;
+  for (const Point& point : points) groups[execution_key(options_, config_with(point.settings))].push_back(&point);
+  while (!groups.empty()) {
+    const std::vector<const Point*> group =
+        std::move((groups.contains(key_) ? groups.extract(key_) : groups.extract(groups.begin())).mapped());
+    try {
+      subject(group.front()->settings);
+    } catch (const Error& error) {
+      if (error.code() == ExitCode::Internal) throw;
+      for (const Point* point : group) take(*point, failure(*point, error.first().id, error.first().text));
+      continue;
+    }
+    run_jobs(
+        std::ssize(group), workers_, [&](std::int64_t job) { return evaluate(*group[job]); },
+        [&](std::int64_t job, const std::optional<std::string>& line) {
+          take(*group[job],
+               line ? *line
+                    : failure(*group[job], "internal", "the process that evaluated this point was killed or crashed"));
+        });
+  }
+}
+
+}  // namespace fsim
