@@ -10,17 +10,22 @@
 
 #include "cli/data_file.h"
 #include "model/fold.h"
+#include "model/slice.h"
 #include "model/text.h"
 
 namespace fsim {
 namespace {
 
+constexpr std::int64_t kMostUnfilledBytes = std::int64_t{1} << 48;
+
 class ArgumentReader {
  public:
-  ArgumentReader(const Entry& config, const Kernel& kernel, const Limits& limits, Warnings& warnings)
+  ArgumentReader(const Entry& config, const Kernel& kernel, const Limits& limits, Warnings& warnings, bool timing_only)
       : kernel_(kernel),
         limits_(limits),
         warnings_(warnings),
+        timing_only_(timing_only),
+        slice_(timing_only ? slice_for_timing(kernel) : whole_slice(kernel)),
         args_at_(config.find("args") == nullptr ? config.where : config["args"].where) {
     if (const Entry* seed = config.find("seed")) seed_ = seed->integer(0, std::numeric_limits<std::int64_t>::max());
     for (const Parameter& parameter : kernel.parameters) names_.push_back(parameter.name);
@@ -177,6 +182,14 @@ class ArgumentReader {
   }
 
   void read_output(ArrayId id, const Entry& entry) {
+    if (timing_only_) {
+      for (const char* key : {"save", "expect"}) {
+        if (const Entry* unused = entry.find(key))
+          warnings_.add("setting-unused", unused->where,
+                        unused->path + " is ignored: --timing-only computes no results");
+      }
+      return;
+    }
     const Array& array = kernel_.arrays[id];
     Output output{id};
     if (const Entry* save = entry.find("save")) {
@@ -242,12 +255,21 @@ class ArgumentReader {
     if (declared > 0 && count > declared && !kernel_.is_hls())
       throw bad_data(given,
                      fmt::format("'{}' is declared with {} elements, but is given {}", array.name, declared, count));
-    total_bytes_ += static_cast<double>(std::max(count, declared)) * array.element.bytes;
+    std::int64_t held = std::max(count, declared);
+    // The words of a stream are counted as they flow.
+    if (!slice_.filled[id] && numbers.empty() && !array.is_stream_port()) {
+      if (held > kMostUnfilledBytes / array.element.bytes)
+        throw bad_data(given, fmt::format("'{}' is given more than 2^48 bytes", array.name));
+      data_.arguments.unfilled_bytes[id] = held * array.element.bytes;
+      // One element is still filled, which checks the keys.
+      held = count = 1;
+    }
+    total_bytes_ += static_cast<double>(held) * array.element.bytes;
     if (total_bytes_ > static_cast<double>(limits_.memory_bytes()))
       throw limits_.memory_error(given.where, fmt::format("with '{}', the kernel's data", array.name));
 
     Bytes& buffer = data_.arguments.buffers[id] = array.initial;
-    buffer.resize(std::max(count, declared) * array.element.bytes);
+    buffer.resize(held * array.element.bytes);
     if (!numbers.empty()) {
       const Entry& source = written_out ? given : entry["file"];
       check_length(source, numbers, array, count);
@@ -266,6 +288,8 @@ class ArgumentReader {
   const Kernel& kernel_;
   const Limits& limits_;
   Warnings& warnings_;
+  bool timing_only_;
+  Slice slice_;
   Location args_at_;
   std::int64_t seed_ = 1;
   std::vector<std::string> names_;
@@ -276,8 +300,9 @@ class ArgumentReader {
 
 }  // namespace
 
-Data read_arguments(const Entry& config, const Kernel& kernel, const Limits& limits, Warnings& warnings) {
-  return ArgumentReader(config, kernel, limits, warnings).run();
+Data read_arguments(const Entry& config, const Kernel& kernel, const Limits& limits, Warnings& warnings,
+                    bool timing_only) {
+  return ArgumentReader(config, kernel, limits, warnings, timing_only).run();
 }
 
 }  // namespace fsim

@@ -24,6 +24,8 @@ struct Data {
   std::vector<std::filesystem::path> inputs;  // the files that were read
 };
 
-Data read_arguments(const Entry& config, const Kernel& kernel, const Limits& limits, Warnings& warnings);
+// For a timing-only run, it fills only the buffers that the timing depends on, and gives no outputs.
+Data read_arguments(const Entry& config, const Kernel& kernel, const Limits& limits, Warnings& warnings,
+                    bool timing_only = false);
 
 }  // namespace fsim

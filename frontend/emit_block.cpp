@@ -32,15 +32,18 @@ bool only_waits(const Kernel& kernel, const Node& loop) {
 
 class BlockEmitter {
  public:
-  BlockEmitter(llvm::IRBuilder<>& builder, const Kernel& kernel, const Dim3& block, const Execution& execution)
+  BlockEmitter(llvm::IRBuilder<>& builder, const Kernel& kernel, const Dim3& block, const Execution& execution,
+               const Shortcuts& shortcuts)
       : builder_(builder),
         kernel_(kernel),
         execution_(execution),
+        slice_(shortcuts.slice),
         shapes_(analyse_shapes(kernel)),
-        values_(builder, kernel, shapes_, block, execution) {}
+        values_(builder, kernel, shapes_, block, execution, shortcuts) {}
 
   int run() {
     emit(kernel_.body);
+    values_.report_wrapping();
     builder_.CreateRetVoid();
     return deepest_ + 1;
   }
@@ -131,7 +134,8 @@ class BlockEmitter {
   }
 
   // Gives each variable its operand number `operand`, all at once, in the threads for which `when` holds.
-  void assign(const std::vector<ValueId>& variables, int operand, ValueId when = kNone) {
+  void assign(std::vector<ValueId> variables, int operand, ValueId when = kNone) {
+    std::erase_if(variables, [&](ValueId variable) { return !slice_.computed[variable]; });
     const auto assign_those = [=, this](bool uniform) {
       Value* condition = when == kNone || uniform ? nullptr : values_.get(when);
       std::vector<std::pair<ValueId, Value*>> updates;
@@ -218,6 +222,7 @@ class BlockEmitter {
   llvm::IRBuilder<>& builder_;
   const Kernel& kernel_;
   const Execution& execution_;
+  const Slice& slice_;
   Shapes shapes_;
   ValueEmitter values_;
   std::vector<OpenLoop> loops_;
@@ -227,13 +232,14 @@ class BlockEmitter {
 
 }  // namespace
 
-int emit_block(llvm::Module& module, const Kernel& kernel, const Dim3& block, const Execution& execution) {
+int emit_block(llvm::Module& module, const Kernel& kernel, const Dim3& block, const Execution& execution,
+               const Shortcuts& shortcuts) {
   llvm::IRBuilder<> builder(module.getContext());
   auto* function = llvm::Function::Create(llvm::FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false),
                                           llvm::GlobalValue::ExternalLinkage, kBlockFunction, module);
   function->setDoesNotThrow();
   builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", function));
-  return BlockEmitter(builder, kernel, block, execution).run();
+  return BlockEmitter(builder, kernel, block, execution, shortcuts).run();
 }
 
 }  // namespace fsim

@@ -6,7 +6,7 @@
 
 #include <llvm/IR/Module.h>
 
-#include "frontend/execute.h"
+#include "frontend/executable.h"
 
 namespace fsim {
 
@@ -14,6 +14,7 @@ constexpr const char* kBlockFunction = "run_block";
 
 // Adds `void run_block(Frame*)` to the module, and returns the number of mask depths that it needs. The code refers to
 // `kernel` and `execution`, which must outlive it.
-int emit_block(llvm::Module& module, const Kernel& kernel, const Dim3& block, const Execution& execution);
+int emit_block(llvm::Module& module, const Kernel& kernel, const Dim3& block, const Execution& execution,
+               const Shortcuts& shortcuts);
 
 }  // namespace fsim

@@ -13,9 +13,10 @@ using llvm::Value;
 
 class ScalarEmitter {
  public:
-  ScalarEmitter(llvm::IRBuilder<>& builder, const Kernel& kernel, HlsRuntime& runtime)
+  ScalarEmitter(llvm::IRBuilder<>& builder, const Kernel& kernel, const Slice& slice, HlsRuntime& runtime)
       : builder_(builder),
         kernel_(kernel),
+        slice_(slice),
         runtime_(runtime),
         function_(builder.GetInsertBlock()->getParent()),
         homes_(kernel.ops.size()) {
@@ -133,12 +134,15 @@ class ScalarEmitter {
 
   void emit_op(ValueId value) {
     const Op& op = kernel_.ops[value];
+    if (is_access(op.code)) {
+      emit_access(value);
+      return;
+    }
+    if (!slice_.computed[value]) return;
     std::vector<Value*> operands;
     operands.reserve(op.operands.size());
     for (const ValueId operand : op.operands) operands.push_back(get(operand));
-    if (is_access(op.code)) {
-      emit_access(value, operands);
-    } else if (op.code == Opcode::Assert) {
+    if (op.code == Opcode::Assert) {
       branch(builder_.CreateIsNull(operands[0]), [&] { fault(value, number(0)); }, [] {});
     } else if (!is_pure(op.code)) {
       operands.resize(2, number(0));
@@ -153,9 +157,9 @@ class ScalarEmitter {
 
   void fault(ValueId value, Value* offset) { tagged(call(&HlsRuntime::fault, {number(value), offset})); }
 
-  void emit_access(ValueId value, const std::vector<Value*>& operands) {
+  void emit_access(ValueId value) {
     const Op& op = kernel_.ops[value];
-    Value* offset = operands[0];
+    Value* offset = get(op.operands[0]);
     llvm::Type* type = llvm_type(builder_, op.type);
     const std::int64_t last = runtime_.bytes(op.array) - op.type.bytes();
     record(op.site, offset);
@@ -165,10 +169,10 @@ class ScalarEmitter {
     };
     branch(last < 0 ? builder_.getTrue() : builder_.CreateICmpUGT(offset, number(last)), outside, [&] {
       Value* place = builder_.CreatePtrAdd(address(runtime_.memory(op.array)), offset);
-      if (op.code == Opcode::Load) {
+      if (slice_.computed[value] && op.code == Opcode::Load) {
         set(value, tagged(builder_.CreateAlignedLoad(type, place, llvm::Align(1)), op.array));
-      } else {
-        tagged(builder_.CreateAlignedStore(operands[1], place, llvm::Align(1)), op.array);
+      } else if (slice_.computed[value]) {
+        tagged(builder_.CreateAlignedStore(get(op.operands[1]), place, llvm::Align(1)), op.array);
       }
       if (runtime_.must_be_in_order(op.array)) tagged(call(&HlsRuntime::watch_order, {number(value), offset}));
       for (int watch = 0; watch < count_of(runtime_.watches()); ++watch) {
@@ -193,7 +197,8 @@ class ScalarEmitter {
   }
 
   // Gives each variable its operand number `operand`, all at once.
-  void assign(const std::vector<ValueId>& variables, int operand) {
+  void assign(std::vector<ValueId> variables, int operand) {
+    std::erase_if(variables, [&](ValueId variable) { return !slice_.computed[variable]; });
     std::vector<Value*> values;
     values.reserve(variables.size());
     for (const ValueId variable : variables) values.push_back(get(kernel_.ops[variable].operands[operand]));
@@ -249,6 +254,7 @@ class ScalarEmitter {
 
   llvm::IRBuilder<>& builder_;
   const Kernel& kernel_;
+  const Slice& slice_;
   HlsRuntime& runtime_;
   llvm::Function* function_;
   std::vector<Value*> homes_;              // by value
@@ -259,13 +265,13 @@ class ScalarEmitter {
 
 }  // namespace
 
-void emit_scalar(llvm::Module& module, const Kernel& kernel, HlsRuntime& runtime) {
+void emit_scalar(llvm::Module& module, const Kernel& kernel, const Slice& slice, HlsRuntime& runtime) {
   llvm::IRBuilder<> builder(module.getContext());
   auto* function = llvm::Function::Create(llvm::FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false),
                                           llvm::GlobalValue::ExternalLinkage, kScalarFunction, module);
   function->setDoesNotThrow();
   builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", function));
-  ScalarEmitter(builder, kernel, runtime).run();
+  ScalarEmitter(builder, kernel, slice, runtime).run();
 }
 
 }  // namespace fsim

@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "frontend/emit_arithmetic.h"
+#include "frontend/emit_witness.h"
 #include "model/evaluate.h"
 
 namespace fsim {
@@ -12,18 +13,22 @@ namespace fsim {
 using llvm::Value;
 
 ValueEmitter::ValueEmitter(llvm::IRBuilder<>& builder, const Kernel& kernel, const Shapes& shapes, const Dim3& block,
-                           const Execution& execution)
+                           const Execution& execution, const Shortcuts& shortcuts)
     : builder_(builder),
       kernel_(kernel),
       shapes_(shapes),
       block_(block),
       execution_(execution),
+      slice_(shortcuts.slice),
+      linearity_(shortcuts.linearity),
       ranges_(analyse_ranges(kernel, block)),
       function_(builder.GetInsertBlock()->getParent()),
       frame_(function_->getArg(0)),
       runtime_(load_word(frame_, offsetof(Frame, runtime), builder.getPtrTy())),
       masks_(load_word(frame_, offsetof(Frame, masks), builder.getPtrTy())),
       conditions_(per_thread(builder.getInt8Ty())),
+      probing_(builder.CreateIsNotNull(load_word(frame_, offsetof(Frame, witness), builder.getPtrTy()))),
+      wrapped_(new_variable(builder.getInt1Ty())),
       homes_(kernel.ops.size()),
       definitions_(kernel.ops.size()) {
   Value* buffers = load_word(frame_, offsetof(Frame, buffers), builder.getPtrTy());
@@ -191,6 +196,8 @@ void ValueEmitter::watch(ValueId value) {
 
 void ValueEmitter::add(ValueId value) {
   const Op& op = kernel_.ops[value];
+  // An access outside the slice still cuts the thread loops, so that the others keep their order.
+  if (!slice_.computed[value] && !is_access(op.code)) return;
   const ArrayId buffer = op.array == kNone ? kNone : kernel_.buffer_of(op.array);
   // On a GPU such threads all read before any writes, so `x[i] += y` counts once. Programs rely on that.
   if (op.code == Opcode::Store && has_twin_threads(op) && llvm::is_contained(queued_loads_, buffer)) flush();
@@ -198,7 +205,7 @@ void ValueEmitter::add(ValueId value) {
   if (uniform && op.code == Opcode::Load && llvm::is_contained(queued_stores_, buffer)) flush();
   if (execution_.options.check_races && op.site != kNone && op.code != Opcode::Copy) watch(value);
   if (uniform) {
-    store(value, compute(value), nullptr);
+    if (Value* result = compute(value)) store(value, result, nullptr);
   } else if (!shapes_[value].cheap) {
     for_each_thread([this, value] {
       Value* result = compute(value);
@@ -298,13 +305,45 @@ Value* ValueEmitter::compute(ValueId value) {
   operands.reserve(op.operands.size());
   for (const ValueId operand : op.operands) operands.push_back(get(operand));
   if (op.code == Opcode::Copy) {
-    call(&Runtime::copy, {builder_.getInt64(value), operands[0], operands[1], operands[2]});
+    call(slice_.computed[value] ? &Runtime::copy : &Runtime::check_copy,
+         {builder_.getInt64(value), operands[0], operands[1], operands[2]});
     return nullptr;
   }
   if (op.code == Opcode::Assert) return checked(operands[0], value, builder_.getInt64(0), [] { return nullptr; });
-  const auto arithmetic = [&] { return emit_arithmetic(builder_, op, operands); };
-  if (!may_divide_by_zero(op)) return arithmetic();
-  return checked(builder_.CreateIsNotNull(operands[1]), value, builder_.getInt64(0), arithmetic);
+  const auto result = [&] { return arithmetic(value, op, operands); };
+  if (!may_divide_by_zero(op)) return result();
+  return checked(builder_.CreateIsNotNull(operands[1]), value, builder_.getInt64(0), result);
+}
+
+Value* ValueEmitter::arithmetic(ValueId value, const Op& op, const std::vector<Value*>& operands) {
+  Value* result = emit_arithmetic(builder_, op, operands);
+  if (!linearity_.has_linear_operand(op)) return result;
+  const Testimony testimony = emit_testimony(builder_, op.code, operands, result);
+  if (testimony.wraps != nullptr)
+    builder_.CreateStore(builder_.CreateOr(builder_.CreateLoad(builder_.getInt1Ty(), wrapped_), testimony.wraps),
+                         wrapped_);
+  if (testimony.decision != nullptr) report_decision(value, testimony.decision);
+  return result;
+}
+
+void ValueEmitter::only_if(Value* condition, const std::function<void()>& body) {
+  llvm::BasicBlock* then = new_block();
+  llvm::BasicBlock* after = new_block();
+  builder_.CreateCondBr(condition, then, after);
+  builder_.SetInsertPoint(then);
+  body();
+  builder_.CreateBr(after);
+  builder_.SetInsertPoint(after);
+}
+
+void ValueEmitter::report_decision(ValueId value, Value* decision) {
+  only_if(probing_, [&] { call(&Runtime::decided, {builder_.getInt64(value), decision}); });
+}
+
+void ValueEmitter::report_wrapping() {
+  if (!linearity_.allows_boxes()) return;
+  only_if(builder_.CreateAnd(probing_, builder_.CreateLoad(builder_.getInt1Ty(), wrapped_)),
+          [&] { call(&Runtime::wrapped, {}); });
 }
 
 // Runs `body` if `valid`; otherwise reports a fault and gives 0.
@@ -315,6 +354,7 @@ Value* ValueEmitter::checked(Value* valid, ValueId value, Value* offset, const s
   builder_.CreateCondBr(valid, good, bad, llvm::MDBuilder(builder_.getContext()).createLikelyBranchWeights());
   builder_.SetInsertPoint(good);
   Value* result = body();
+  good = builder_.GetInsertBlock();
   builder_.CreateBr(after);
   builder_.SetInsertPoint(bad);
   call(&Runtime::fault, {builder_.getInt64(value), offset, thread_ == nullptr ? builder_.getInt64(kNone) : thread_});
@@ -331,9 +371,10 @@ Value* ValueEmitter::access(ValueId value) {
   const Op& op = kernel_.ops[value];
   const Array& array = kernel_.arrays[op.array];
   Value* offset = get(op.operands[0]);
-  Value* data = op.code == Opcode::Store ? get(op.operands[1]) : nullptr;
+  Value* data = op.code == Opcode::Store && slice_.computed[value] ? get(op.operands[1]) : nullptr;
   Value* within = builder_.CreateAdd(offset, before_[op.array]);
   const auto move = [&]() -> Value* {
+    if (!slice_.computed[value]) return nullptr;
     Value* place = within;
     if (array.space == Space::Private) {
       place = builder_.CreateAdd(builder_.CreateMul(thread_, builder_.getInt64(array.declared_bytes())), offset);
@@ -358,7 +399,10 @@ Value* ValueEmitter::access(ValueId value) {
   if (!array.dims.empty() && range.low >= 0 && range.high <= array.declared_bytes() - op.type.bytes()) return move();
   Value* limit = builder_.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, bytes_[op.array],
                                                 builder_.getInt64(op.type.bytes() - 1));
-  return checked(builder_.CreateICmpULT(within, limit), value, offset, move);
+  Value* inside = builder_.CreateICmpULT(within, limit);
+  if (linearity_.linear[op.operands[0]])
+    report_decision(value, emit_testimony(builder_, Opcode::ULt, {within, limit}, inside).decision);
+  return checked(inside, value, offset, move);
 }
 
 // An affine value for thread 0, or for its neighbour along `dim`.
@@ -372,7 +416,7 @@ Value* ValueEmitter::at_thread(ValueId value, int dim, std::map<ValueId, Value*>
   std::vector<Value*> operands;
   operands.reserve(op.operands.size());
   for (const ValueId operand : op.operands) operands.push_back(at_thread(operand, dim, known));
-  return known[value] = emit_arithmetic(builder_, op, operands);
+  return known[value] = arithmetic(value, op, operands);
 }
 
 // An affine offset costs one call for the whole block; only the others are noted thread by thread.

@@ -18,7 +18,7 @@ class ValueEmitter {
  public:
   // The builder stands in the entry block of a function whose argument is a Frame.
   ValueEmitter(llvm::IRBuilder<>& builder, const Kernel& kernel, const Shapes& shapes, const Dim3& block,
-               const Execution& execution);
+               const Execution& execution, const Shortcuts& shortcuts);
 
   // Work on each thread is queued, and flush() makes one loop of all that is queued.
   void add(ValueId value);
@@ -33,6 +33,9 @@ class ValueEmitter {
   void set(ValueId variable, llvm::Value* value, llvm::Value* when = nullptr);
   // Queues work that writes a condition into a byte for each thread, and returns those bytes.
   llvm::Value* gather_condition(ValueId condition);
+
+  // To be called at the end of the block.
+  void report_wrapping();
 
   llvm::Value* any_active(int mask_depth);
   llvm::Value* stop_requested();
@@ -65,6 +68,9 @@ class ValueEmitter {
   void thread_loops(int dim, llvm::Value* row, bool outermost);
   void run_queue();
   llvm::Value* compute(ValueId value);
+  llvm::Value* arithmetic(ValueId value, const Op& op, const std::vector<llvm::Value*>& operands);
+  void only_if(llvm::Value* condition, const std::function<void()>& body);
+  void report_decision(ValueId value, llvm::Value* decision);
   llvm::Value* access(ValueId value);
   llvm::Value* checked(llvm::Value* valid, ValueId value, llvm::Value* offset,
                        const std::function<llvm::Value*()>& body);
@@ -79,12 +85,16 @@ class ValueEmitter {
   const Shapes& shapes_;
   Dim3 block_;
   const Execution& execution_;
+  const Slice& slice_;
+  const Linearity& linearity_;
   std::vector<Interval> ranges_;
   llvm::Function* function_;
   llvm::Value* frame_;
   llvm::Value* runtime_;
   llvm::Value* masks_;
   llvm::Value* conditions_;
+  llvm::Value* probing_;                   // whether the Frame has a witness
+  llvm::Value* wrapped_;                   // a variable: whether a linear value has wrapped
   std::vector<llvm::Value*> memory_;       // by array
   std::vector<llvm::Value*> bytes_;        // by array
   std::vector<llvm::Value*> before_;       // by array

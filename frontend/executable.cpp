@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "frontend/emit_block.h"
+#include "frontend/grid_boxes.h"
 #include "frontend/runtime.h"
 #include "model/evaluate.h"
 
@@ -46,13 +47,38 @@ void plan_stream(const Kernel& kernel, const Fcuda::Stream& stream, const Bindin
   profile.chunk_bytes = *chunk * element;
 }
 
+// Runs one block of each box of like blocks, and all the others. They go in the order of the grid, so that the Profile
+// and the diagnostics are those of running every block.
+template <typename RunBlock>
+void run_row(Dim3 block, std::int64_t length, GridBoxes& boxes, Recorder& recorder, const RunBlock& run_block) {
+  for (std::int64_t& x = block[0]; x < length;) {
+    Box& box = boxes.around(block);
+    for (; x <= box.last[0] && (box.record == kNone || !recorder.has_room()); ++x) {
+      const bool recorded = recorder.has_room();
+      run_block(block);
+      if (box.alike && recorded) box.record = recorder.last_record();
+    }
+    if (x <= box.last[0]) recorder.repeat(box.record, box.last[0] + 1 - x, box.origins_from(block));
+    x = box.last[0] + 1;
+  }
+}
+
 }  // namespace
 
-Executable::Executable(const Kernel& kernel, const Dim3& block, const Execution& execution)
+Shortcuts no_shortcuts(const Kernel& kernel) { return {whole_slice(kernel), no_linearity(kernel)}; }
+
+Shortcuts timing_shortcuts(const Kernel& kernel, const Dim3& grid) {
+  Slice slice = slice_for_timing(kernel);
+  Linearity linearity = analyse_linearity(kernel, slice, grid);
+  return {std::move(slice), std::move(linearity)};
+}
+
+Executable::Executable(const Kernel& kernel, const Dim3& block, const Execution& execution, Shortcuts shortcuts)
     : kernel_(kernel),
       execution_(execution),
+      shortcuts_(std::move(shortcuts)),
       code_(kBlockFunction, kThreadLoopPasses,
-            [&](llvm::Module& module) { mask_depths_ = emit_block(module, kernel, block, execution); }),
+            [&](llvm::Module& module) { mask_depths_ = emit_block(module, kernel, block, execution, shortcuts_); }),
       own_(kernel.arrays.size()) {}
 
 // Gives their memory to the arrays that the launch does not bring.
@@ -64,7 +90,7 @@ void Executable::allocate(const Launch& launch, Binding& binding) {
     if (array.role == Array::Role::Heap) continue;
     if (!array.settable) buffer.bytes = array.dims.empty() ? launch.shared_bytes : array.declared_bytes();
     const std::int64_t copies = array.space == Space::Private ? volume(launch.block) : 1;
-    if (!array.settable || binding.heap == nullptr)
+    if (!array.settable || (binding.heap == nullptr && buffer.start != nullptr))
       total += static_cast<double>(buffer.bytes) * static_cast<double>(copies);
     if (total > static_cast<double>(execution_.limits.memory_bytes())) {
       throw execution_.limits.memory_error(kernel_.locate(array.position),
@@ -88,19 +114,32 @@ Executed Executable::run(const Launch& launch, Binding binding, double profile_b
                     static_cast<double>(volume(launch.grid)) * static_cast<double>(profile.rounds), profile_bytes);
   Runtime runtime(kernel_, frame, binding.heap, mask_depths_, volume(launch.block), recorder, execution_, warnings);
 
-  auto& [x, y, z] = frame.block_index;
+  const auto run_block = [&](const Dim3& block) {
+    frame.block_index = block;
+    runtime.begin_block();
+    code_.run(&frame);
+    runtime.end_block();
+  };
+  std::optional<BlockProber> prober;
+  std::optional<GridBoxes> boxes;
+  if (shortcuts_.linearity.allows_boxes()) {
+    boxes.emplace(launch.grid, shortcuts_.linearity.spans,
+                  prober.emplace(kernel_, launch, binding, code_, mask_depths_, execution_));
+  }
+
   for (std::int64_t round = 0; round < profile.rounds; ++round) {
-    if (stream) {
+    if (stream && shortcuts_.slice.filled[stream->local]) {
       const Buffer& source = binding.buffers[stream->source];
       std::copy_n(source.start + source.before + (round * profile.chunk_bytes), profile.chunk_bytes,
                   binding.buffers[stream->local].start);
     }
-    for (z = 0; z < launch.grid[2]; ++z) {
-      for (y = 0; y < launch.grid[1]; ++y) {
-        for (x = 0; x < launch.grid[0]; ++x) {
-          runtime.begin_block();
-          code_.run(&frame);
-          runtime.end_block();
+    for (std::int64_t z = 0; z < launch.grid[2]; ++z) {
+      for (std::int64_t y = 0; y < launch.grid[1]; ++y) {
+        if (boxes) {
+          run_row({0, y, z}, launch.grid[0], *boxes, recorder, run_block);
+          runtime.check_limits();
+        } else {
+          for (std::int64_t x = 0; x < launch.grid[0]; ++x) run_block({x, y, z});
         }
       }
     }

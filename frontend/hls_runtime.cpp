@@ -42,8 +42,8 @@ void HlsRuntime::allocate() {
     const Array& array = kernel_.arrays[id];
     Bytes& given = arguments_.buffers[id];
     const bool own = !array.settable || array.is_stream_port();
-    bounds_.push_back(own ? array.declared_bytes() : std::ssize(given));
-    held_bytes_ += bounds_.back();
+    bounds_.push_back(own ? array.declared_bytes() : arguments_.bytes(id));
+    held_bytes_ += own ? bounds_.back() : std::ssize(given);
     if (held_bytes_ > limits_.memory_bytes())
       throw limits_.memory_error(kernel_.locate(array.position),
                                  fmt::format("with '{}', the kernel's data", array.name));

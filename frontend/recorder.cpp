@@ -4,6 +4,17 @@
 #include <string_view>
 
 namespace fsim {
+namespace {
+
+void push_run(Series& series, std::uint64_t first, std::uint64_t stride, std::int64_t count) {
+  // Whatever came before, the last run has this stride after three values.
+  const std::int64_t singly = std::min<std::int64_t>(count, 3);
+  for (std::int64_t index = 0; index < singly; ++index)
+    series.push(static_cast<std::int64_t>(first + (stride * index)));
+  series.extend(count - singly);
+}
+
+}  // namespace
 
 Recorder::Recorder(const Kernel& kernel, Profile& profile, const std::vector<Buffer>& buffers, double blocks,
                    double budget_bytes)
@@ -21,9 +32,13 @@ Recorder::Recorder(const Kernel& kernel, Profile& profile, const std::vector<Buf
   }
 }
 
-void Recorder::begin_block() {
+bool Recorder::has_room() const {
   const double progress = static_cast<double>(profile_.record_of.size()) / blocks_;
-  recording_ = static_cast<double>(stored_bytes_) <= budget_bytes_ * (0.25 + (0.75 * progress));
+  return static_cast<double>(stored_bytes_) <= budget_bytes_ * (0.25 + (0.75 * progress));
+}
+
+void Recorder::begin_block() {
+  recording_ = has_room();
   profile_.sampled = profile_.sampled || !recording_;
 }
 
@@ -33,9 +48,39 @@ void Recorder::end_block() {
   profile_.record_of.push(record_);
   for (int site = 0; site < count_of(sites_); ++site) {
     if (sites_[site].global) profile_.origins[site].push(sites_[site].origin + sites_[site].before);
-    sites_[site].record.outcomes.clear();
-    sites_[site].record.bases.clear();
   }
+  drop_block();
+}
+
+void Recorder::drop_block() {
+  for (Site& site : sites_) {
+    site.record.outcomes.clear();
+    site.record.bases.clear();
+  }
+}
+
+void Recorder::repeat(int record, std::int64_t blocks, const std::vector<OriginRun>& origins) {
+  record_ = record;
+  profile_.records[record].blocks += blocks;
+  push_run(profile_.record_of, record, 0, blocks);
+  auto reached = origins.begin();
+  for (SiteId site = 0; site < count_of(sites_); ++site) {
+    Site& state = sites_[site];
+    if (!state.global) continue;
+    const OriginRun run = reached != origins.end() && reached->site == site
+                              ? *reached++
+                              : OriginRun{site, static_cast<std::uint64_t>(state.origin), 0};
+    push_run(profile_.origins[site], run.first + state.before, run.stride, blocks);
+    state.origin = static_cast<std::int64_t>(run.first + (run.stride * (blocks - 1)));
+  }
+}
+
+std::vector<std::optional<std::int64_t>> Recorder::origins() const {
+  std::vector<std::optional<std::int64_t>> found;
+  found.reserve(sites_.size());
+  for (const Site& site : sites_)
+    found.push_back(site.global && site.record.bases.size() > 0 ? std::optional(site.origin) : std::nullopt);
+  return found;
 }
 
 int Recorder::intern_record() {

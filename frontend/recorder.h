@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -11,6 +12,13 @@
 #include "model/profile.h"
 
 namespace fsim {
+
+// The origins of a global access in consecutive blocks.
+struct OriginRun {
+  SiteId site = kNone;
+  std::uint64_t first = 0;
+  std::uint64_t stride = 0;
+};
 
 class Recorder {
  public:
@@ -20,6 +28,15 @@ class Recorder {
 
   void begin_block();
   void end_block();
+  // Forgets the running block.
+  void drop_block();
+  // Adds blocks that share a record without running. `origins` has the global accesses that they reach, by site.
+  void repeat(int record, std::int64_t blocks, const std::vector<OriginRun>& origins);
+  // Whether the next block will be recorded, and not stand under the record before it.
+  [[nodiscard]] bool has_room() const;
+  [[nodiscard]] int last_record() const { return record_; }
+  // By site: of the global accesses that the running block has reached.
+  [[nodiscard]] std::vector<std::optional<std::int64_t>> origins() const;
 
   void outcome(SiteId site, std::int64_t which) {
     if (recording_) sites_[site].record.outcomes.push(which);

@@ -67,8 +67,10 @@ std::string Runtime::text_at(std::int64_t address) const {
 }
 
 void Runtime::print() {
+  const bool silent = execution_.options.timing_only;
   const Printed printed = drain_log({reinterpret_cast<std::int64_t*>(frame_.buffers[log_].start), kPrintLogWords},
-                                    [this](std::int64_t address) { return text_at(address); });
+                                    [&](std::int64_t address) { return silent ? "" : text_at(address); });
+  if (silent) return;
   for (std::string_view rest = printed.text; !rest.empty();) {
     const ssize_t written = write(execution_.options.output, rest.data(), rest.size());
     if (written <= 0) break;
@@ -93,6 +95,13 @@ void Runtime::end_block() {
     throw execution_.limits.memory_error(where, in_loop ? "the record of this loop" : "the record of this launch");
   throw execution_.limits.time_error(
       where, in_loop ? fmt::format("in {}, at trip {} of this loop", who(kNone), longest_trips_) : "in " + who(kNone));
+}
+
+void Runtime::check_limits() const {
+  const Location where = kernel_.locate(kernel_.position);
+  if (execution_.stop != 0) throw execution_.limits.time_error(where, "in recording the blocks");
+  if (3 * recorder_.bytes() > execution_.limits.memory_bytes())
+    throw execution_.limits.memory_error(where, "the record of this launch");
 }
 
 void Runtime::count_entry() {
@@ -231,6 +240,32 @@ void Runtime::copy(Runtime* self, std::int64_t op, std::int64_t offset, std::int
       std::memcpy(frame.buffers[to].start + to_offset, frame.buffers[from].start + from_offset, size);
     }
   }
+}
+
+void Runtime::check_copy(Runtime* self, std::int64_t op, std::int64_t offset, std::int64_t on_chip_offset,
+                         std::int64_t elements) {
+  const Op& burst = self->kernel_.ops[op];
+  const int size = burst.type.bytes();
+  struct End {
+    ArrayId array;
+    std::int64_t offset;
+    std::int64_t inside = 0;  // the elements before the first that is out of bounds
+  };
+  End to{burst.on_chip, on_chip_offset};
+  End from{burst.array, offset};
+  if (burst.writes_array()) std::swap(to, from);
+  std::int64_t decision = 0;
+  for (End* end : {&to, &from}) {
+    const Buffer& buffer = self->frame_.buffers[end->array];
+    const bool below = end->offset < -buffer.before;
+    if (!below) end->inside = std::max<std::int64_t>((buffer.bytes - buffer.before - end->offset) / size, 0);
+    decision = (decision * 4) + (below ? 2 : 0) + (end->inside < elements ? 1 : 0);
+  }
+  if (self->frame_.witness != nullptr) decided(self, op, decision);
+  if (from.inside < std::min(elements, to.inside))
+    self->out_of_bounds(static_cast<ValueId>(op), from.array, false, from.offset + (from.inside * size), kNone);
+  if (to.inside < elements)
+    self->out_of_bounds(static_cast<ValueId>(op), to.array, true, to.offset + (to.inside * size), kNone);
 }
 
 std::int64_t Runtime::in_heap(Runtime* self, std::int64_t address, std::int64_t bytes) {

@@ -9,6 +9,7 @@
 #include "frontend/executable.h"
 #include "frontend/race_checker.h"
 #include "frontend/recorder.h"
+#include "frontend/witness.h"
 
 namespace fsim {
 
@@ -29,6 +30,7 @@ struct Frame {
   const std::int64_t* scalars = nullptr;
   Dim3 block_index{};
   Dim3 grid{};
+  Witness* witness = nullptr;  // if the block is being probed
 };
 
 // The functions that compiled code calls take and return only 64-bit integers and pointers. None of them throws.
@@ -40,6 +42,8 @@ class Runtime {
   void begin_block();
   // Throws what stopped the block, if anything did.
   void end_block();
+  // Throws if blocks that were recorded without running have used up the time or the memory.
+  void check_limits() const;
   [[nodiscard]] std::int64_t entries() const { return entries_; }
   [[nodiscard]] std::int64_t branch_takers() const { return branch_takers_; }
 
@@ -57,6 +61,14 @@ class Runtime {
   static void meet(Runtime* self, std::int64_t depth, std::int64_t lanes, const Position* position);
   static void copy(Runtime* self, std::int64_t op, std::int64_t offset, std::int64_t on_chip_offset,
                    std::int64_t elements);
+  // For a Copy outside the slice.
+  static void check_copy(Runtime* self, std::int64_t op, std::int64_t offset, std::int64_t on_chip_offset,
+                         std::int64_t elements);
+  // These two are called only when the Frame has a witness.
+  static void decided(Runtime* self, std::int64_t op, std::int64_t decision) {
+    self->frame_.witness->add(static_cast<ValueId>(op), decision);
+  }
+  static void wrapped(Runtime* self) { self->frame_.witness->sound = false; }
   static std::int64_t in_heap(Runtime* self, std::int64_t address, std::int64_t bytes);
   // These three are called only when races are looked for.
   static void task_boundary(Runtime* self) { self->races_->barrier(); }
