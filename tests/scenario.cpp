@@ -65,7 +65,7 @@ Report Scenario::run(const Overrides& overrides, bool exact) {
   RunOptions options{.sources = sources_,
                      .config = path("config.yaml"),
                      .overrides = overrides_,
-                     .execution = {exact, check_races, fileno(output.get())},
+                     .execution = {exact, check_races, fileno(output.get()), timing_only},
                      .program_arguments = arguments};
   options.overrides.insert(options.overrides.end(), overrides.begin(), overrides.end());
   Warnings warnings;

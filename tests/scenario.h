@@ -82,6 +82,7 @@ class Scenario {
 
   std::vector<std::string> arguments;  // of a whole program
   bool check_races = false;
+  bool timing_only = false;
 
   Report run(const Overrides& overrides = {}, bool exact = false);
   // Fails the test if the run gives a prediction.
