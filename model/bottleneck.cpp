@@ -15,19 +15,12 @@ constexpr double kBalanced = 0.7;
 // An II of 2 loses about as many cycles as it uses, and should be blamed on its cause.
 constexpr double kNearly = 0.8;
 
-// Cycles by cause, summed over cores.
-struct Causes {
-  double compute = 0;
-  double recurrence = 0;
-  double banks = 0;
-  double moving = 0;   // data in transfers, and accesses that queue for one port
-  double waiting = 0;  // for off-chip memory
-
-  [[nodiscard]] double all() const { return compute + recurrence + banks + moving + waiting; }
-};
-
 double core_time(const Simulated& simulated) {
   return std::reduce(simulated.core_cycles.begin(), simulated.core_cycles.end(), 0.0);
+}
+
+double working_share(const Hardware& hardware, const Simulated& simulated) {
+  return core_time(simulated) / (static_cast<double>(simulated.cycles) * hardware.cores * hardware.slots);
 }
 
 // A process that waits for another is not the cause.
@@ -59,12 +52,13 @@ std::vector<bool> tasks_that_count(const Hardware& hardware, const Totals& total
   return counts;
 }
 
-Causes add_up(const Hardware& hardware, const Totals& totals, const Simulated& simulated) {
-  std::vector<Causes> by_task(hardware.tasks.size());
+// Summed over cores.
+CyclesByCause add_up(const Hardware& hardware, const Totals& totals, const Simulated& simulated) {
+  std::vector<CyclesByCause> by_task(hardware.tasks.size());
   for (BodyId index = 0; index < count_of(hardware.bodies); ++index) {
     const Body& body = hardware.bodies[index];
     const Totals::OfBody& total = totals.bodies[index];
-    Causes& causes = by_task[body.task];
+    CyclesByCause& causes = by_task[body.task];
     const auto unhindered = static_cast<double>(total.cycles - total.lost);
     const double beyond_one = unhindered - static_cast<double>(total.runs);
     causes.banks += static_cast<double>(total.lost);
@@ -79,10 +73,10 @@ Causes add_up(const Hardware& hardware, const Totals& totals, const Simulated& s
     collided[hardware.bodies[hardware.operations[id].body].task] += conflicts.stall_cycles;
 
   const std::vector<bool> counts = tasks_that_count(hardware, totals, simulated);
-  Causes sum;
+  CyclesByCause sum;
   for (TaskId task = 0; task < count_of(by_task); ++task) {
     if (!counts[task]) continue;
-    Causes& causes = by_task[task];
+    CyclesByCause& causes = by_task[task];
     const double rest = std::max(static_cast<double>(totals.tasks[task].cycles) - causes.all(), 0.0);
     (hardware.tasks[task].kind == TaskKind::Compute || hardware.is_hls() ? causes.compute : causes.waiting) += rest;
     sum = {sum.compute + causes.compute, sum.recurrence + causes.recurrence, sum.banks + causes.banks + collided[task],
@@ -172,9 +166,22 @@ std::optional<std::string> saturated_memory(const Prediction& prediction, const 
 
 }  // namespace
 
+CyclesByCause cycles_by_cause(const Hardware& hardware, const Totals& totals, const Simulated& simulated) {
+  if (simulated.cycles == 0) return {};
+  const auto cycles = static_cast<double>(simulated.cycles);
+  const double at_work = cycles * std::min(working_share(hardware, simulated), 1.0);
+  CyclesByCause causes = add_up(hardware, totals, simulated);
+  if (causes.all() <= 0) causes = {.compute = 1};
+  // Tasks that overlap in part take more cycles between them than pass, so each cause gets its share of those that do.
+  const double scale = at_work / causes.all();
+  for (const Cause& cause : kCauses) causes.*cause.cycles = std::max(causes.*cause.cycles * scale, 0.0);
+  causes.idle = cycles - at_work;
+  return causes;
+}
+
 Prediction::Bottleneck find_bottleneck(const Prediction& prediction, const Target& target, const Hardware& hardware,
                                        const Totals& totals, const Simulated& simulated) {
-  const Causes causes = add_up(hardware, totals, simulated);
+  const CyclesByCause causes = add_up(hardware, totals, simulated);
   const double off_chip = causes.moving + causes.waiting;
   const double on_chip = std::max({causes.compute, causes.recurrence, causes.banks});
   const auto with_share = [&](const std::string& text, double cycles) {
@@ -186,9 +193,7 @@ Prediction::Bottleneck find_bottleneck(const Prediction& prediction, const Targe
       saturated && (paces || off_chip >= on_chip)) {
     return {"memory-bandwidth", *saturated};
   }
-  const double working =
-      core_time(simulated) / (static_cast<double>(simulated.cycles) * hardware.cores * hardware.slots);
-  if (working < kBalanced) {
+  if (const double working = working_share(hardware, simulated); working < kBalanced) {
     return {"imbalance", fmt::format("the blocks keep the cores at work for only {:.0f}% of the time", 100 * working)};
   }
 

@@ -130,6 +130,7 @@ Prediction summarise(const Kernel& kernel, const Profile& profile, const Target&
   add_loops(kernel, hardware, totals, prediction);
   add_arrays(kernel, hardware, totals, prediction);
   add_ports(hardware, totals, simulated, prediction);
+  prediction.causes = cycles_by_cause(hardware, totals, simulated);
   prediction.bottleneck = find_bottleneck(prediction, target, hardware, totals, simulated);
   return prediction;
 }

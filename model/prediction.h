@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "model/causes.h"
 #include "model/hardware.h"
 #include "model/profile.h"
 #include "model/simulated.h"
@@ -79,6 +80,7 @@ struct Prediction {
   std::optional<bool> fits;
   Conflicts conflicts;
   Bottleneck bottleneck;
+  CyclesByCause causes;
   std::vector<TaskRow> tasks;
   std::vector<LoopRow> loops;
   std::vector<ArrayRow> arrays;

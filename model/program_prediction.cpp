@@ -87,6 +87,7 @@ void add_run(Prediction& sum, const Prediction& more) {
   sum.seconds += more.seconds;
   sum.exact = sum.exact && more.exact;
   add(sum.conflicts, more.conflicts);
+  for (const Cause& cause : kCauses) sum.causes.*cause.cycles += more.causes.*cause.cycles;
   for (const std::string& assumption : more.assumptions) {
     if (std::ranges::find(sum.assumptions, assumption) == sum.assumptions.end()) sum.assumptions.push_back(assumption);
   }

@@ -105,6 +105,26 @@ Json to_json(const Prediction::Bottleneck& bottleneck) {
   return {{"kind", bottleneck.kind}, {"text", bottleneck.text}};
 }
 
+// The running sum is what is rounded, so the whole numbers still add up.
+Json to_json(const CyclesByCause& causes) {
+  Json json;
+  double sum = 0;
+  for (const Cause& cause : kCauses) {
+    const std::int64_t before = std::llround(sum);
+    sum += causes.*cause.cycles;
+    json[cause.key] = std::llround(sum) - before;
+  }
+  return json;
+}
+
+Json peak_gbps(const Target& target) {
+  if (!target.board || target.memory != MemoryMode::Board) return nullptr;
+  const Board& board = *target.board;
+  const double port_mhz = board.port_mhz > 0 ? board.port_mhz : 1000 / target.clock_ns;
+  return {{"dram", rounded(board.rate_mts * board.channels * board.channel_bits / 8000)},
+          {"ports", rounded(port_mhz * board.ports * board.port_bits / 8000)}};
+}
+
 Json to_json(const Copies& copies) { return {{"copies", copies.count}, {"bytes", copies.bytes}}; }
 
 Json kernel_row(const Prediction& kernel) {
@@ -116,6 +136,7 @@ Json kernel_row(const Prediction& kernel) {
           {"resources", to_json(kernel.resources)},
           {"bank_conflicts", to_json(kernel.conflicts)},
           {"bottleneck", to_json(kernel.bottleneck)},
+          {"cycles_by_cause", to_json(kernel.causes)},
           {"tasks", rows(kernel.tasks)},
           {"loops", rows(kernel.loops)},
           {"arrays", rows(kernel.arrays)},
@@ -139,12 +160,14 @@ Json whole_report(const Prediction& prediction, std::span<const Prediction> kern
       {"fits", prediction.fits ? Json(*prediction.fits) : Json()},
       {"bank_conflicts", to_json(prediction.conflicts)},
       {"bottleneck", to_json(prediction.bottleneck)},
+      {"cycles_by_cause", to_json(prediction.causes)},
       {"target",
        {{"board", target.board ? Json(target.board->name) : Json()},
         {"part", target.part.name},
         {"clock_ns", target.clock_ns},
         {"tool", fmt::format("{}-{:.1f}", target.tool.name, target.tool.version)},
         {"memory", name_of(target.memory)},
+        {"peak_gbps", peak_gbps(target)},
         {"count", target.count == CountMode::Report ? "report" : "executed"}}},
       {"kernels", kernel_rows},
       {"assumptions", prediction.assumptions},
