@@ -1,4 +1,4 @@
-// Where the time of a run goes: one figure for each kind of bottleneck.
+// Where the time of a run goes.
 #pragma once
 
 #include <array>
@@ -10,22 +10,22 @@ struct CyclesByCause {
   double recurrence = 0;
   double banks = 0;
   double moving = 0;   // data in transfers, and accesses that queue for one port
-  double waiting = 0;  // for off-chip memory
+  double waiting = 0;  // for off-chip memory: for its latency, or behind other traffic
   double idle = 0;     // cores that have no block
 
   [[nodiscard]] double all() const { return compute + recurrence + banks + moving + waiting + idle; }
 };
 
 struct Cause {
-  const char* key;  // the kind of bottleneck
+  const char* key;
   const char* title;
   double CyclesByCause::* cycles;
 };
 constexpr std::array<Cause, 6> kCauses{{{"compute", "Compute", &CyclesByCause::compute},
                                         {"recurrence", "Recurrence", &CyclesByCause::recurrence},
                                         {"banks", "Bank conflicts", &CyclesByCause::banks},
-                                        {"memory-bandwidth", "Transfers", &CyclesByCause::moving},
-                                        {"memory-latency", "Memory waits", &CyclesByCause::waiting},
-                                        {"imbalance", "Idle cores", &CyclesByCause::idle}}};
+                                        {"transfers", "Transfers", &CyclesByCause::moving},
+                                        {"memory_waits", "Memory waits", &CyclesByCause::waiting},
+                                        {"idle", "Idle cores", &CyclesByCause::idle}}};
 
 }  // namespace fsim

@@ -16,6 +16,7 @@ constexpr int kWrappedCharacters = 30;
 
 std::string latex_row(const StudyTable& table, const TableRow& row) {
   std::vector<std::string> cells;
+  cells.reserve(row.size());
   for (std::size_t column = 0; column < row.size(); ++column)
     cells.push_back((table.alignment[column] == 'p' ? "\\raggedright " : "") + latex_text(row[column]));
   // \raggedright takes over the usual end of a row.

@@ -140,7 +140,7 @@ TEST_CASE("cycles by cause add up to the cycles, and show the bottleneck", "[stu
   CHECK(starved.json["cycles_by_cause"]["banks"].get<double>() > 0.8 * starved.cycles());
   // Three blocks on two cores: one core rests for half of the run.
   const Report uneven = matmul.run({"launch.grid=[3, 1]", "design.ping_pong=false"});
-  CHECK(uneven.json["cycles_by_cause"]["imbalance"].get<double>() == Approx(uneven.cycles() / 4).epsilon(0.02));
+  CHECK(uneven.json["cycles_by_cause"]["idle"].get<double>() == Approx(uneven.cycles() / 4).epsilon(0.02));
 
   const Report program = Scenario::program(R"(
     __global__ void a(int* v) { v[threadIdx.x] = 1; }
