@@ -20,21 +20,32 @@ constexpr double kLine = 0.13;
 // The place in the palette past which white is easier to read than black.
 constexpr double kDark = 0.65;
 
+double width_of(const std::string& label) {
+  const auto narrow = std::ranges::count_if(
+      label, [](char letter) { return std::string_view(" ,.fijlrt").find(letter) != std::string_view::npos; });
+  return (length_of(label) - (0.45 * static_cast<double>(narrow))) * Page::kCharacter;
+}
+
 // One side of the map.
 struct Side {
   Side(const Study& study, const std::string& of) : key(of), title(key_label(study, of)), values(values_of(study, of)) {
     for (const SettingValue& value : values) {
       labels.push_back(shortened(value_label(value), kLongestLabel));
-      label_width = std::max(label_width, length_of(labels.back()) * Page::kCharacter);
+      label_width = std::max(label_width, width_of(labels.back()));
     }
   }
 
-  // Labels that need `room` are thinned out to fit in `length`.
-  [[nodiscard]] std::string commands(const char* axis, double length, double room) const {
-    const auto step = static_cast<std::size_t>(std::ceil(room * static_cast<double>(values.size()) / length));
+  // A label that would touch the one before it is dropped.
+  [[nodiscard]] std::string commands(const char* axis, double length, bool side_by_side) const {
     std::vector<std::string> ticks;
-    for (std::size_t place = 0; place < labels.size(); place += step)
+    double free_from = -Page::kWidth;
+    for (std::size_t place = 0; place < labels.size(); ++place) {
+      const double middle = length * static_cast<double>(place) / static_cast<double>(labels.size());
+      const double half = (side_by_side ? width_of(labels[place]) + 0.03 : kLine) / 2;
+      if (middle - half < free_from) continue;
       ticks.push_back(fmt::format("{} {}", gnuplot_tick(labels[place]), place));
+      free_from = middle + half;
+    }
     return fmt::format("set {0}range [-0.5:{1}.5]\nset {0}tics scale 0 ({2})\n", axis, values.size() - 1,
                        fmt::join(ticks, ", "));
   }
@@ -179,16 +190,15 @@ Figure heat_map_figure(const Study& study) {
 
   const Axis shade(times, 0.02, 0.02);
   const auto rows = static_cast<double>(partition.values.size());
-  Page page{.left = 0.25 + partition.label_width, .right = 0.42 + shade.label_width(), .bottom = 0.37, .top = 0.22};
+  Page page{.left = 0.27 + partition.label_width, .right = 0.42 + shade.label_width(), .bottom = 0.37, .top = 0.22};
   page.height = page.bottom + page.top + std::clamp(0.3 * rows, 1.1, 2.6);
   const std::string commands =
-      unroll.commands("x", page.plot_width(), unroll.label_width + 0.04) +
-      partition.commands("y", page.plot_height(), kLine) +
+      unroll.commands("x", page.plot_width(), true) + partition.commands("y", page.plot_height(), false) +
       page.axis_titles(shortened(unroll.title, 36),
                        shortened(partition.title, static_cast<int>(page.height / Page::kCharacter) - 4)) +
       shade.range("cb") + shade.ticks("cb") +
       fmt::format(
-          "set palette defined (0 \"#f1f6fb\", 0.5 \"#8fb4d6\", 1 ink)\nset border 15 front lc rgb \"#b0b0b0\"\n"
+          "set palette defined (0 \"#e6eff8\", 0.5 \"#8fb4d6\", 1 ink)\nset border 15 front lc rgb \"#b0b0b0\"\n"
           "set colorbox user origin {} size {} noborder\nset cbtics offset -0.4, 0 textcolor rgb \"black\"\n"
           "set label \"Time ({})\" at {} center rotate by 90\n",
           page.at(Page::kWidth - page.right + 0.08, page.bottom), page.at(0.09, page.plot_height()), unit.name,

@@ -12,7 +12,7 @@ namespace {
 
 // A float must fit on one page.
 constexpr int kMostFloatLines = 45;
-constexpr int kWrappedCharacters = 30;
+constexpr int kWrappedCharacters = 22;
 
 std::string latex_row(const StudyTable& table, const TableRow& row) {
   std::vector<std::string> cells;
@@ -24,7 +24,7 @@ std::string latex_row(const StudyTable& table, const TableRow& row) {
 }
 
 std::string column_types(const StudyTable& table) {
-  const char* wrapped = std::ranges::count(table.alignment, 'p') > 1 ? "p{0.4\\textwidth}" : "p{0.22\\textwidth}";
+  const char* wrapped = std::ranges::count(table.alignment, 'p') > 1 ? "p{0.4\\textwidth}" : "p{0.18\\textwidth}";
   std::string types;
   for (const char alignment : table.alignment) types += alignment == 'p' ? wrapped : std::string(1, alignment);
   return "@{}" + types + "@{}";

@@ -23,6 +23,20 @@ std::vector<std::string> texts_of(const StudyPoint& point, const std::vector<std
   return texts;
 }
 
+// Orders maps and lists by their text, with a factor of 4 before one of 16. Words are all alike to it.
+std::string natural_order(const std::string& text) {
+  constexpr std::size_t kDigits = 20;
+  if (text.find_first_of("{[") != 0) return "";
+  std::string padded;
+  for (std::size_t place = 0; place < text.size();) {
+    const std::size_t digits = std::min(text.find_first_not_of("0123456789", place), text.size()) - place;
+    if (digits > 0 && digits < kDigits) padded.append(kDigits - digits, '0');
+    padded += text.substr(place, std::max<std::size_t>(digits, 1));
+    place += std::max<std::size_t>(digits, 1);
+  }
+  return padded;
+}
+
 }  // namespace
 
 Points built_points(const Study& study) {
@@ -62,7 +76,7 @@ std::vector<SettingValue> values_of(const Study& study, const std::string& key) 
     if (seen.insert(value.text).second) values.push_back(value);
   }
   std::ranges::stable_sort(values, {}, [](const SettingValue& value) {
-    return std::tuple{value.text != "default", !value.number, value.number.value_or(0)};
+    return std::tuple{value.text != "default", !value.number, value.number.value_or(0), natural_order(value.text)};
   });
   return values;
 }

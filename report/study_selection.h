@@ -19,7 +19,7 @@ Points distinct_front(const Study& study);
 
 // "default" where the point does not set the key.
 SettingValue value_of(const StudyPoint& point, const std::string& key);
-// The default, then numbers in order, then the rest as they first appear.
+// The default, then numbers in order, then words as they first appear, then maps and lists in order.
 std::vector<SettingValue> values_of(const Study& study, const std::string& key);
 // Those with more than one value.
 std::vector<std::string> varying_keys(const Study& study);

@@ -91,10 +91,12 @@ std::string column_notes(const TableBuilder& builder, const Study& study) {
 
 StudyTable front_table(const Study& study) {
   StudyTable table{.name = "front-table", .title = "Pareto front"};
-  const Points points = pareto_front(study);
+  const Points points = distinct_front(study);
   TableBuilder builder(table, points);
   add_designs(builder, study);
   table.caption = "The Pareto front of predicted time against area, the fastest first." + column_notes(builder, study);
+  if (points.size() < pareto_front(study).size())
+    table.caption += "  Of designs that are equal in time and area, the first is listed.";
   return table;
 }
 

@@ -8,6 +8,7 @@
 #include "model/text.h"
 #include "report/escape.h"
 #include "report/study_folder.h"
+#include "report/study_selection.h"
 #include "report/study_words.h"
 #include "tests/scenario.h"
 
@@ -233,8 +234,8 @@ TEST_CASE("a report has every figure and table, and the same bytes each time", "
     CHECK_THAT(folder.read(name + ".svg"), Mentions({"width=\"317\""}));  // 3.3 inches
     CHECK_THAT(folder.read(name + ".gp"), Mentions({name + ".csv"}));
   }
-  CHECK_THAT(folder.read("front-table.tex"), Mentions({"\\toprule", "cores & partition & unroll", "6 & 2 & 2 & 4 &"}));
-  CHECK_THAT(folder.read("front-table.md"), Mentions({"|   6 |     2 |         2 |      4 |", " 4.00 |", " 48.0 |"}));
+  CHECK_THAT(folder.read("front-table.tex"), Mentions({"\\toprule", "cores & partition & unroll", "3 & 1 & 8 & 4 &"}));
+  CHECK_THAT(folder.read("front-table.md"), Mentions({"|   3 |     1 |         8 |      4 |", " 4.00 |", " 48.0 |"}));
   CHECK_THAT(folder.read("report.html"), Mentions({"src=\"data:image/svg+xml,"}) && !Catch::Contains(".svg\""));
   Folder again(grid());
   again.report();
@@ -311,6 +312,14 @@ TEST_CASE("names from the user stay text in every format", "[study-report]") {
   for (const char* name : {"pareto.csv", "heat-map.csv", "causes.csv"})
     CHECK_THAT(folder.read(name), Mentions({",'=1+1"}) && !Catch::Contains(",=1+1"));
   CHECK(latex_text("[a]--é中\n") == "{[}a{]}-{}-é{[}U+4E2D{]} ");
+}
+
+TEST_CASE("a key's values are in order, whatever order a search tried them in", "[study-report]") {
+  const Folder folder({failed({{"a", {{"factor", 16}}}}), failed({{"a", "auto"}}), failed({{"a", 16}}),
+                       failed({{"a", {{"factor", 4}}}}), failed(Json::object()), failed({{"a", 2}})});
+  std::vector<std::string> labels;
+  for (const SettingValue& value : values_of(folder.study(), "a")) labels.push_back(value_label(value));
+  CHECK(labels == std::vector<std::string>{"default", "2", "16", "auto", "factor 4", "factor 16"});
 }
 
 TEST_CASE("numbers keep three digits, and long names their ends", "[study-report]") {
