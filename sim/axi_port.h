@@ -3,11 +3,13 @@
 
 #include <tlm_utils/simple_initiator_socket.h>
 
+#include <algorithm>
 #include <array>
-#include <deque>
 
 #include "model/hardware.h"
 #include "sim/burst.h"
+#include "sim/credits.h"
+#include "sim/divisor.h"
 
 namespace fsim {
 
@@ -21,7 +23,10 @@ class AxiPort : public sc_core::sc_module {
   // How much of a piece fits in one burst, which may not cross a 4 KB boundary.
   [[nodiscard]] std::int64_t burst_bytes(std::uint64_t address, std::int64_t wanted, bool writes) const;
   // The earliest time at which the port can take another request.
-  [[nodiscard]] Picoseconds ready(bool writes) const;
+  [[nodiscard]] Picoseconds ready(bool writes) const {
+    const Direction& direction = directions_.at(writes ? 1 : 0);
+    return std::max({direction.request_free, direction.requests.next_free(), writes ? direction.data_free : 0});
+  }
   // Sends one burst at `time`, which is not before ready(). The window of a write ends with its response.
   DataWindow send(std::uint64_t address, std::int64_t bytes, bool writes, Picoseconds time, Activity& activity);
 
@@ -32,10 +37,11 @@ class AxiPort : public sc_core::sc_module {
   struct Direction {
     Picoseconds request_free = 0;
     Picoseconds data_free = 0;
-    std::deque<Picoseconds> ends;  // of the latest requests
+    Credits requests;
   };
 
   Port port_;
+  Divisor beat_;
   int index_;
   Picoseconds clock_;
   Cycles write_gap_;

@@ -26,7 +26,7 @@ struct BurstInfo : tlm::tlm_extension<BurstInfo> {
   void copy_from(const tlm_extension_base& other) override { *this = static_cast<const BurstInfo&>(other); }
 };
 
-inline Picoseconds now() { return static_cast<Picoseconds>(sc_core::sc_time_stamp().value()); }
+inline Picoseconds now() { return static_cast<Picoseconds>(sc_core::sc_get_curr_simcontext()->time_stamp().value()); }
 inline Picoseconds time_of(const sc_core::sc_time& delay) { return now() + static_cast<Picoseconds>(delay.value()); }
 inline sc_core::sc_time delay_until(Picoseconds time) {
   return sc_core::sc_time::from_value(std::max<Picoseconds>(time - now(), 0));

@@ -4,43 +4,59 @@
 
 namespace fsim {
 
+DramChannel::Delays DramChannel::delays_of(const DramTiming& timing, double clock) {
+  constexpr int kReadToWriteClocks = 2;
+  const auto clocks = [&](double count) { return nearest(count * clock); };
+  return {.column = clocks(timing.cl),
+          .activate = clocks(timing.rcd),
+          .precharge = clocks(timing.rp),
+          .row_open = clocks(timing.ras),
+          .between_activates = clocks(std::max<double>(timing.rrd, timing.faw / 4.0)),
+          .read_to_write = clocks(kReadToWriteClocks),
+          .write_to_read = clocks(timing.wtr + timing.cl),
+          .write_recovery = clocks(timing.wr),
+          .refresh = clocks(timing.rp + timing.rfc),
+          .between_refreshes = clocks(timing.refi)};
+}
+
 DramChannel::DramChannel(const Board& board)
-    : timing_(board.dram),
-      clock_(2e6 / board.rate_mts),
-      burst_bytes_(std::int64_t{board.channel_bits} / 8 * timing_.burst_length),
-      page_bytes_(std::int64_t{timing_.page_bytes_per_device} * std::max(board.channel_bits / timing_.device_bits, 1)),
-      banks_(timing_.banks),
-      next_refresh_(clocks(timing_.refi)) {}
+    : clock_(2e6 / board.rate_mts),
+      delays_(delays_of(board.dram, clock_)),
+      burst_clocks_(board.dram.burst_length / 2.0),
+      burst_bytes_(std::int64_t{board.channel_bits} / 8 * board.dram.burst_length),
+      page_bytes_(std::int64_t{board.dram.page_bytes_per_device} *
+                  std::max(board.channel_bits / board.dram.device_bits, 1)),
+      bank_count_(board.dram.banks),
+      banks_(board.dram.banks),
+      next_refresh_(delays_.between_refreshes) {}
 
 // A refresh closes every row. Of those that fell while the channel was idle, only the last matters.
 void DramChannel::refresh_until(Picoseconds time) {
-  if (time < next_refresh_) return;
-  const Picoseconds interval = clocks(timing_.refi);
+  const Picoseconds interval = delays_.between_refreshes;
   const Picoseconds due = time - ((time - next_refresh_) % interval);
   next_refresh_ = due + interval;
-  const Picoseconds done = std::max(due, bus_free_) + clocks(timing_.rp + timing_.rfc);
+  const Picoseconds done = std::max(due, bus_free_) + delays_.refresh;
   for (Bank& bank : banks_) bank = {kNone, done, done};
 }
 
-DataWindow DramChannel::access_row(std::uint64_t page, std::int64_t bursts, bool writes, Picoseconds arrival) {
-  refresh_until(std::max(arrival, bus_free_));
-  Bank& bank = banks_[page % banks_.size()];
-  const auto row = static_cast<std::int64_t>(page / banks_.size());
+inline DataWindow DramChannel::access_row(std::uint64_t page, std::int64_t bursts, bool writes, Picoseconds arrival) {
+  if (const Picoseconds time = std::max(arrival, bus_free_); time >= next_refresh_) refresh_until(time);
+  Bank& bank = banks_[bank_count_.remainder(page)];
+  const std::int64_t row = bank_count_.quotient(page);
   if (bank.row != row) {
-    const Picoseconds closed = std::max(arrival, bank.closeable) + (bank.row == kNone ? 0 : clocks(timing_.rp));
+    const Picoseconds closed = std::max(arrival, bank.closeable) + (bank.row == kNone ? 0 : delays_.precharge);
     const Picoseconds activate = std::max(closed, next_activate_);
-    next_activate_ = activate + clocks(std::max<double>(timing_.rrd, timing_.faw / 4.0));
-    bank = {row, activate + clocks(timing_.rcd), activate + clocks(timing_.ras)};
+    next_activate_ = activate + delays_.between_activates;
+    bank = {row, activate + delays_.activate, activate + delays_.row_open};
   }
-  constexpr int kReadToWriteClocks = 2;
   Picoseconds bus_ready = bus_free_;
-  if (writes != writing_) bus_ready += clocks(writes ? kReadToWriteClocks : timing_.wtr + timing_.cl);
-  const Picoseconds start = std::max(bus_ready, std::max(arrival, bank.opened) + clocks(timing_.cl));
-  const Picoseconds length = clocks(static_cast<double>(bursts * timing_.burst_length) / 2);
+  if (writes != writing_) bus_ready += writes ? delays_.read_to_write : delays_.write_to_read;
+  const Picoseconds start = std::max(bus_ready, std::max(arrival, bank.opened) + delays_.column);
+  const Picoseconds length = nearest(static_cast<double>(bursts) * burst_clocks_ * clock_);
   writing_ = writes;
-  busy_ += start + length - std::max(bus_free_, arrival + clocks(timing_.cl));
+  busy_ += start + length - std::max(bus_free_, arrival + delays_.column);
   bus_free_ = start + length;
-  bank.closeable = std::max(bank.closeable, bus_free_ + clocks(writes ? timing_.wr : -timing_.cl));
+  bank.closeable = std::max(bank.closeable, bus_free_ + (writes ? delays_.write_recovery : -delays_.column));
   return {start, bus_free_};
 }
 
@@ -48,10 +64,10 @@ DataWindow DramChannel::access_row(std::uint64_t page, std::int64_t bursts, bool
 DataWindow DramChannel::access(std::uint64_t address, std::int64_t bytes, bool writes, Picoseconds arrival) {
   DataWindow whole{-1, 0};
   while (bytes > 0) {
-    const auto column = static_cast<std::int64_t>(address % page_bytes_);
-    const std::int64_t here = std::min(bytes, page_bytes_ - column);
+    const std::int64_t column = page_bytes_.remainder(address);
+    const std::int64_t here = std::min(bytes, page_bytes_.size() - column);
     const DataWindow part =
-        access_row(address / page_bytes_, ceil_div((column % burst_bytes_) + here, burst_bytes_), writes, arrival);
+        access_row(page_bytes_.quotient(address), burst_bytes_.units(column, here), writes, arrival);
     whole = {whole.first < 0 ? part.first : whole.first, part.last};
     address += here;
     bytes -= here;

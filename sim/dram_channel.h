@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/target.h"
+#include "sim/divisor.h"
 #include "sim/picoseconds.h"
 
 namespace fsim {
@@ -25,14 +26,29 @@ class DramChannel {
     Picoseconds closeable = 0;
   };
 
-  [[nodiscard]] Picoseconds clocks(double count) const { return std::llround(count * clock_); }
+  struct Delays {
+    Picoseconds column;  // from a command to its data
+    Picoseconds activate;
+    Picoseconds precharge;
+    Picoseconds row_open;  // at the least
+    Picoseconds between_activates;
+    Picoseconds read_to_write;
+    Picoseconds write_to_read;
+    Picoseconds write_recovery;
+    Picoseconds refresh;
+    Picoseconds between_refreshes;
+  };
+
+  static Delays delays_of(const DramTiming& timing, double clock);
   void refresh_until(Picoseconds time);
   DataWindow access_row(std::uint64_t page, std::int64_t bursts, bool writes, Picoseconds arrival);
 
-  DramTiming timing_;
   double clock_;
-  std::int64_t burst_bytes_;
-  std::int64_t page_bytes_;
+  Delays delays_;
+  double burst_clocks_;
+  Divisor burst_bytes_;
+  Divisor page_bytes_;
+  Divisor bank_count_;
   std::vector<Bank> banks_;
   Picoseconds bus_free_ = 0;
   Picoseconds next_activate_ = 0;

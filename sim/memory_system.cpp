@@ -47,6 +47,7 @@ Interconnect::Interconnect(const sc_core::sc_module_name& name, const Board& boa
       link_clock_(board.port_mhz > 0 ? from_ns(1000 / board.port_mhz) : clock),
       one_way_{from_ns(board.latency_ns / 2), from_ns(board.write_latency_ns / 2)},
       link_bytes_(board.port_bits / 8),
+      link_count_(board.ports),
       by_channel_(board.channels > 1),
       links_(board.ports) {
   masters.register_b_transport(this, &Interconnect::transport);
@@ -55,10 +56,9 @@ Interconnect::Interconnect(const sc_core::sc_module_name& name, const Board& boa
 
 void Interconnect::transport(int master, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
   BurstInfo& burst = *payload.get_extension<BurstInfo>();
-  const std::size_t index = (by_channel_ ? payload.get_address() >> kChannelShift : master) % links_.size();
+  const std::size_t index = link_count_.remainder(by_channel_ ? payload.get_address() >> kChannelShift : master);
   Link& link = links_[index];
-  const auto misaligned = static_cast<std::int64_t>(payload.get_address() % link_bytes_);
-  const Picoseconds length = ceil_div(misaligned + payload.get_data_length(), link_bytes_) * link_clock_;
+  const Picoseconds length = link_bytes_.units(payload.get_address(), payload.get_data_length()) * link_clock_;
   burst.activity->link_busy[(2 * index) + (payload.is_write() ? 1 : 0)] +=
       static_cast<double>(length) / static_cast<double>(clock_);
 

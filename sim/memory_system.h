@@ -62,7 +62,8 @@ class Interconnect : public sc_core::sc_module {
   Picoseconds clock_;
   Picoseconds link_clock_;
   std::array<Picoseconds, 2> one_way_;  // reading, then writing
-  int link_bytes_;
+  Divisor link_bytes_;
+  Divisor link_count_;
   bool by_channel_;
   std::vector<Link> links_;
 };

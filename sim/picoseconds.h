@@ -10,6 +10,9 @@ using Picoseconds = std::int64_t;
 
 inline Picoseconds from_ns(double ns) { return std::llround(ns * 1000); }
 
+// For a time that is not negative. Unlike llround, it needs no call into the library.
+inline Picoseconds nearest(double time) { return static_cast<Picoseconds>(time + 0.5); }  // NOLINT(*-roundings)
+
 // When a burst's data begins and ends.
 struct DataWindow {
   Picoseconds first = 0;

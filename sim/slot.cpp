@@ -98,6 +98,7 @@ void Slot::dispatch() {
 
 void Slot::serve(TaskId task) {
   TaskQueue& queue = tasks_[task];
+  TrafficPlayer player(launching_.platform, ports_, activity_);
   while (!finished_) {
     if (queue.jobs.empty()) {
       wait(queue.changed);
@@ -105,7 +106,7 @@ void Slot::serve(TaskId task) {
     }
     const Job& job = queue.jobs.front();
     for (const Ticket& ticket : job.awaited) banks_.wait_for(ticket);
-    perform(job);
+    perform(job, player);
     banks_.release(job.ticket);
     queue.jobs.pop_front();
   }
@@ -125,11 +126,11 @@ Picoseconds Slot::move_data(const Job& job, TrafficPlayer& player) const {
   return player.play_moves(call.moves, now());
 }
 
-void Slot::perform(const Job& job) {
+void Slot::perform(const Job& job, TrafficPlayer& player) {
   const Call& call = *job.call;
   const Platform& platform = launching_.platform;
   const Picoseconds start = now() + (call.control * platform.clock);
-  TrafficPlayer player(platform, ports_, activity_, job.block);
+  player.enter_block(job.block);
   Picoseconds end = start + ((call.cycles - call.move_cycles + call.bank_stall) * platform.clock);
   if (!platform.ideal_memory) end += player.play_runs(call.runs, start);
   if (!call.moves.empty()) {

@@ -65,7 +65,7 @@ class Slot : public sc_core::sc_module {
   void sequence();
   void dispatch();
   void serve(TaskId task);
-  void perform(const Job& job);
+  void perform(const Job& job, TrafficPlayer& player);
   Picoseconds move_data(const Job& job, TrafficPlayer& player) const;
 
   Launching& launching_;

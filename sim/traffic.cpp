@@ -1,7 +1,6 @@
 #include "sim/traffic.h"
 
 #include <algorithm>
-#include <map>
 
 namespace fsim {
 
@@ -73,6 +72,7 @@ void TrafficPlayer::play_run(const Run& run, std::int64_t repeat, Picoseconds st
 }
 
 Picoseconds TrafficPlayer::play_runs(const std::vector<Run>& runs, Picoseconds start) {
+  stall_ = 0;
   for (const Run& run : runs) {
     for (std::int64_t repeat = 0; repeat < run.repeats; ++repeat) play_run(run, repeat, start);
   }
@@ -91,6 +91,7 @@ void TrafficPlayer::begin_move(Chain& chain, Picoseconds time) const {
   for (; chain.move < chain.moves.size(); ++chain.move) {
     const Move& move = *chain.moves[chain.move];
     if (move.traffic.pieces->bytes > 0) {
+      chain.port = &port_of(move.traffic);
       chain.piece = 0;
       chain.origin = origin_of(move.traffic);
       begin_request(chain, time);
@@ -105,7 +106,7 @@ std::pair<std::uint64_t, std::int64_t> TrafficPlayer::next_burst(const Chain& ch
   const Traffic& traffic = chain.moves[chain.move]->traffic;
   const Piece& piece = traffic.pieces->all[chain.piece];
   const std::uint64_t address = address_of(traffic, chain.origin + piece.offset + chain.sent);
-  return {address, port_of(traffic).burst_bytes(address, piece.bytes - chain.sent, traffic.writes)};
+  return {address, chain.port->burst_bytes(address, piece.bytes - chain.sent, traffic.writes)};
 }
 
 double TrafficPlayer::on_chip_time(const Move& move, std::int64_t bytes) const {
@@ -116,33 +117,29 @@ double TrafficPlayer::on_chip_time(const Move& move, std::int64_t bytes) const {
 // A write burst leaves only when all its data is in the adapter.
 Picoseconds TrafficPlayer::next_time(const Chain& chain) const {
   const Move& move = *chain.moves[chain.move];
-  const AxiPort& port = port_of(move.traffic);
-  const Picoseconds time = std::max({chain.request_at, port.ready(move.traffic.writes), now()});
-  if (move.traffic.writes)
-    return std::max<Picoseconds>(time, std::llround(chain.on_chip + on_chip_time(move, next_burst(chain).second)));
-  return count_of(chain.consumed) >= port.outstanding(false) ? std::max(time, chain.consumed.front()) : time;
+  const Picoseconds time = std::max({chain.request_at, chain.port->ready(move.traffic.writes), now()});
+  if (move.traffic.writes) return std::max(time, nearest(chain.on_chip + on_chip_time(move, next_burst(chain).second)));
+  return std::max(time, chain.buffer.next_free());
 }
 
 void TrafficPlayer::send_burst(Chain& chain, Picoseconds time) {
   const Move& move = *chain.moves[chain.move];
   const Traffic& traffic = move.traffic;
-  AxiPort& port = port_of(traffic);
   const auto [address, bytes] = next_burst(chain);
-  const DataWindow data = port.send(address, bytes, traffic.writes, time, activity_);
+  const DataWindow data = chain.port->send(address, bytes, traffic.writes, time, activity_);
   chain.answered = std::max(chain.answered, data.last);
   if (traffic.writes) {
     chain.on_chip += on_chip_time(move, bytes);
   } else {
     chain.on_chip = std::max(std::max(chain.on_chip, static_cast<double>(data.first)) + on_chip_time(move, bytes),
                              static_cast<double>(data.last));
-    if (count_of(chain.consumed) >= port.outstanding(false)) chain.consumed.pop_front();
-    chain.consumed.push_back(std::llround(chain.on_chip));
+    chain.buffer.take_until(nearest(chain.on_chip));
   }
   chain.sent += bytes;
   if (chain.sent < traffic.pieces->all[chain.piece].bytes) return;
   chain.sent = 0;
-  const Picoseconds end = std::max<Picoseconds>(
-      chain.answered, std::llround(chain.on_chip) + (traffic.writes ? traffic.latency * platform_.clock : 0));
+  const Picoseconds end =
+      std::max(chain.answered, nearest(chain.on_chip) + (traffic.writes ? traffic.latency * platform_.clock : 0));
   if (++chain.piece == traffic.pieces->all.size()) {
     ++chain.move;
     begin_move(chain, end);
@@ -151,14 +148,31 @@ void TrafficPlayer::send_burst(Chain& chain, Picoseconds time) {
   }
 }
 
+std::span<TrafficPlayer::Chain> TrafficPlayer::begin_chains(const std::vector<Move>& moves, Picoseconds start) {
+  chain_numbers_.clear();
+  for (const Move& move : moves) {
+    const auto place = std::ranges::lower_bound(chain_numbers_, move.chain);
+    if (place == chain_numbers_.end() || *place != move.chain) chain_numbers_.insert(place, move.chain);
+  }
+  chains_.resize(std::max(chains_.size(), chain_numbers_.size()));
+  const std::span chains(chains_.data(), chain_numbers_.size());
+  for (Chain& chain : chains) chain.moves.clear();
+  for (const Move& move : moves)
+    chains[std::ranges::lower_bound(chain_numbers_, move.chain) - chain_numbers_.begin()].moves.push_back(&move);
+  for (Chain& chain : chains) {
+    chain.move = 0;
+    chain.buffer.reset(port_of(chain.moves.front()->traffic).outstanding(false));
+    begin_move(chain, start);
+  }
+  return chains;
+}
+
 Picoseconds TrafficPlayer::play_moves(const std::vector<Move>& moves, Picoseconds start) {
-  std::map<int, Chain> chains;
-  for (const Move& move : moves) chains[move.chain].moves.push_back(&move);
-  for (auto& [id, chain] : chains) begin_move(chain, start);
+  const std::span<Chain> chains = begin_chains(moves, start);
   while (true) {
     Chain* first = nullptr;
     Picoseconds time = 0;
-    for (auto& [id, chain] : chains) {
+    for (Chain& chain : chains) {
       if (chain.move == chain.moves.size()) continue;
       const Picoseconds next = next_time(chain);
       if (first == nullptr || next < time) std::tie(first, time) = std::pair{&chain, next};
@@ -168,7 +182,7 @@ Picoseconds TrafficPlayer::play_moves(const std::vector<Move>& moves, Picosecond
     send_burst(*first, time);
   }
   Picoseconds end = start;
-  for (const auto& [id, chain] : chains) end = std::max(end, chain.answered);
+  for (const Chain& chain : chains) end = std::max(end, chain.answered);
   return end;
 }
 

@@ -1,7 +1,8 @@
-// Plays the off-chip traffic of one call, from its task's process.
+// Plays the off-chip traffic of a task's calls, from its process.
 #pragma once
 
 #include <deque>
+#include <span>
 #include <vector>
 
 #include "model/limits.h"
@@ -23,10 +24,11 @@ struct Platform {
 
 class TrafficPlayer {
  public:
-  // `block` numbers the block within the Profile.
-  TrafficPlayer(const Platform& platform, const std::vector<AxiPort*>& ports, Activity& activity, std::int64_t block)
-      : platform_(platform), ports_(ports), activity_(activity), block_(block) {}
+  TrafficPlayer(const Platform& platform, const std::vector<AxiPort*>& ports, Activity& activity)
+      : platform_(platform), ports_(ports), activity_(activity) {}
 
+  // For the calls that follow. It numbers the block within the Profile.
+  void enter_block(std::int64_t block) { block_ = block; }
   // Returns by how much memory delays a call that starts at `start`. A late answer freezes the whole pipeline.
   Picoseconds play_runs(const std::vector<Run>& runs, Picoseconds start);
   // Returns when the last move ends.
@@ -46,13 +48,14 @@ class TrafficPlayer {
   struct Chain {
     std::vector<const Move*> moves;
     std::size_t move = 0;
+    AxiPort* port = nullptr;  // of that move
     std::size_t piece = 0;
     std::int64_t sent = 0;  // bytes of that piece
     std::uint64_t origin = 0;
     Picoseconds request_at = 0;
     double on_chip = 0;  // when the on-chip side has dealt with all bursts so far
     Picoseconds answered = 0;
-    std::deque<Picoseconds> consumed;  // of the latest read bursts, which hold the adapter's buffer until then
+    Credits buffer;  // a read burst holds its place in the adapter until it has been consumed
   };
 
   [[nodiscard]] AxiPort& port_of(const Traffic& traffic) const;
@@ -69,13 +72,16 @@ class TrafficPlayer {
   [[nodiscard]] std::pair<std::uint64_t, std::int64_t> next_burst(const Chain& chain) const;
   [[nodiscard]] double on_chip_time(const Move& move, std::int64_t bytes) const;
   [[nodiscard]] Picoseconds next_time(const Chain& chain) const;
+  std::span<Chain> begin_chains(const std::vector<Move>& moves, Picoseconds start);
   void send_burst(Chain& chain, Picoseconds time);
 
   const Platform& platform_;
   const std::vector<AxiPort*>& ports_;
   Activity& activity_;
-  std::int64_t block_;
+  std::int64_t block_ = 0;
   std::vector<Stream> streams_;
+  std::vector<Chain> chains_;  // kept between calls for their storage
+  std::vector<int> chain_numbers_;
   std::deque<Awaited> awaited_;
   Picoseconds stall_ = 0;
   std::uint64_t sent_ = 0;
