@@ -1,6 +1,7 @@
 #include "sim/block_queue.h"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 namespace fsim {
@@ -10,17 +11,30 @@ namespace {
 constexpr Cycles kLeastWindowCycles = 20'000;
 constexpr std::int64_t kLeastWindows = 12;
 
-struct Size {
-  Cycles cycles = 0;
-  std::int64_t calls = 0;
-
+// The calls of one period.
+class Period {
+ public:
   void add(const Call& call) {
-    cycles += call.control + call.cycles + call.bank_stall;
-    ++calls;
+    const Cycles cycles = call.control + call.cycles + call.bank_stall;
+    cycles_ += cycles;
+    busiest_ = std::max(busiest_, by_task_[call.task] += cycles);
+    ++calls_;
   }
-  [[nodiscard]] std::int64_t periods_in_window(std::int64_t least_calls) const {
-    return std::max(ceil_div(kLeastWindowCycles, std::max<Cycles>(cycles, 1)), ceil_div(least_calls, calls));
+  // A period has `units` blocks or calls, and `length` of those repeat.
+  [[nodiscard]] std::optional<Stretch> stretch(bool of_blocks, std::int64_t units, std::int64_t length,
+                                               std::int64_t least_calls) const {
+    const std::int64_t periods =
+        std::max(ceil_div(kLeastWindowCycles, std::max<Cycles>(cycles_, 1)), ceil_div(least_calls, calls_));
+    const std::int64_t window = units * periods;
+    if (length / window < kLeastWindows) return std::nullopt;
+    return Stretch{of_blocks, window, length / window, cycles_ * periods, busiest_ * periods};
   }
+
+ private:
+  Cycles cycles_ = 0;
+  Cycles busiest_ = 0;
+  std::int64_t calls_ = 0;
+  std::map<TaskId, Cycles> by_task_;
 };
 
 // The period among `periods` with which the sequence from `first` repeats for longest, and that length.
@@ -87,13 +101,12 @@ std::optional<Stretch> BlockQueue::find_blocks(std::int64_t least_calls) {
       longest_repeat(turn_, turns_, periods, [&](std::int64_t turn) { return record_at(turn); });
   next_turn_searched_ = turn_ + std::max<std::int64_t>(length / 2, 1);
   if (length < kLeastWindows) return std::nullopt;
-  Size size;
+  Period calls;
   for (std::int64_t turn = turn_; turn < turn_ + period; ++turn) {
     const std::shared_ptr<const BlockProgram> program = workload_.program(record_at(turn));
-    for (const Call& call : *program) size.add(call);
+    for (const Call& call : *program) calls.add(call);
   }
-  const std::int64_t window = period * size.periods_in_window(least_calls);
-  return length / window < kLeastWindows ? std::nullopt : std::optional(Stretch{true, window, length / window});
+  return calls.stretch(true, period, length, least_calls);
 }
 
 std::optional<Stretch> BlockQueue::find_calls(std::int64_t least_calls) {
@@ -105,10 +118,9 @@ std::optional<Stretch> BlockQueue::find_calls(std::int64_t least_calls) {
   const auto [period, length] =
       longest_repeat(call_, end, periods, [&](std::int64_t call) { return (*program_)[call].shape; });
   next_call_searched_ = call_ + std::max<std::int64_t>(length / 2, 1);
-  Size size;
-  for (std::int64_t call = call_; call < call_ + period; ++call) size.add((*program_)[call]);
-  const std::int64_t window = period * size.periods_in_window(least_calls);
-  return length / window < kLeastWindows ? std::nullopt : std::optional(Stretch{false, window, length / window});
+  Period calls;
+  for (std::int64_t call = call_; call < call_ + period; ++call) calls.add((*program_)[call]);
+  return calls.stretch(false, period, length, least_calls);
 }
 
 std::optional<Stretch> BlockQueue::find_stretch(std::int64_t least_calls) {

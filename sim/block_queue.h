@@ -13,6 +13,9 @@ struct Stretch {
   bool of_blocks = true;    // or of calls within the current block
   std::int64_t window = 0;  // blocks or calls: a whole number of periods, and long enough to measure
   std::int64_t windows = 0;
+  // Of a window, as scheduled.
+  Cycles cycles = 0;
+  Cycles busiest_task_cycles = 0;
 };
 
 class BlockQueue {

@@ -29,25 +29,18 @@ struct System {
   }
 };
 
-}  // namespace
-
-Simulated simulate(const Hardware& hardware, const Profile& profile, Workload& workload, const Target& target,
-                   const Limits& limits, bool exact) {
-  const Platform platform{hardware,
-                          profile,
-                          limits,
-                          from_ns(target.clock_ns),
-                          target.memory == MemoryMode::Ideal,
-                          place_buffers(hardware, target)};
-  const auto slots =
-      static_cast<int>(std::min(std::int64_t{hardware.cores} * hardware.slots, volume(profile.launch.grid)));
-  FastForward fast_forward(slots, hardware.ping_pong ? 2 * kCallsAhead : 1);
+// Returns nothing if fast-forwarding was misled.
+std::optional<Simulated> run(const Platform& platform, Workload& workload, const Target& target,
+                             const FastForward::Setup& setup, bool exact) {
+  const int slots = setup.slots;
+  FastForward fast_forward(setup);
   Launching launching{platform, workload, exact ? nullptr : &fast_forward};
 
   const Context context;
   const System system(launching, target, slots);
   sc_core::sc_start();
   if (launching.error) std::rethrow_exception(launching.error);
+  if (fast_forward.misled()) return std::nullopt;
 
   const Activity none = system.memory.no_activity();
   Simulated simulated{.activity = none};
@@ -61,6 +54,28 @@ Simulated simulate(const Hardware& hardware, const Profile& profile, Workload& w
   }
   simulated.cycles = std::ranges::max(simulated.core_cycles);
   return simulated;
+}
+
+}  // namespace
+
+Simulated simulate(const Hardware& hardware, const Profile& profile, Workload& workload, const Target& target,
+                   const Limits& limits, bool exact) {
+  const Platform platform{hardware,
+                          profile,
+                          limits,
+                          from_ns(target.clock_ns),
+                          target.memory == MemoryMode::Ideal,
+                          place_buffers(hardware, target)};
+  FastForward::Setup setup{
+      .slots = static_cast<int>(std::min(std::int64_t{hardware.cores} * hardware.slots, volume(profile.launch.grid))),
+      .calls_ahead = hardware.ping_pong ? 2 * kCallsAhead : 1,
+      .clock = platform.clock};
+  for (const Totals::OfTask& task : workload.totals().tasks) setup.scheduled += task.cycles;
+  // A wary run is never misled.
+  for (;; setup.wary = true) {
+    if (std::optional<Simulated> simulated = run(platform, workload, target, setup, exact))
+      return std::move(*simulated);
+  }
 }
 
 }  // namespace fsim

@@ -61,7 +61,10 @@ void Slot::spawn(const std::string& name, Body body) {
 void Slot::sequence() {
   for (std::uint64_t calls = 1; !queue_.done(); ++calls) {
     if (calls % 1024 == 0) launching_.platform.limits.check_time("of simulation");
-    if (launching_.fast_forward != nullptr) launching_.fast_forward->before_call(index_, queue_, activity_, now());
+    if (launching_.fast_forward != nullptr) {
+      if (launching_.fast_forward->misled()) break;
+      launching_.fast_forward->before_call(index_, queue_, activity_, now());
+    }
     lockstep_.meet();
     dispatch();
     queue_.next_call();
@@ -85,9 +88,8 @@ void Slot::dispatch() {
   if (queue_.at_block_start()) banks_.begin_block();
   block_drain_ = (queue_.at_block_start() ? 0 : block_drain_) + call.drain;
   if (block_drain_ > drain_.first) drain_ = {block_drain_, call.task};
-  Job job{queue_.program(), &call, queue_.block()};
+  Job& job = tasks_[call.task].jobs.emplace_back(Job{queue_.program(), &call, queue_.block()});
   const Ticket ticket = job.ticket = banks_.claim(call, job.awaited);
-  tasks_[call.task].jobs.push_back(std::move(job));
   tasks_[call.task].changed.notify();
   if (overlaps) {
     banks_.wait_for_at_most(kCallsAhead);

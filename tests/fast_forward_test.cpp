@@ -31,6 +31,23 @@ TEST_CASE("fast-forwarding stays within 1% of the exact simulation") {
   CHECK(quick.rows("loops") == exact.rows("loops"));
 }
 
+TEST_CASE("cores that memory delays unequally are not extrapolated at their first pace") {
+  Scenario scenario = Scenario::benchmark("haar");
+  scenario.set({"launch.grid=2048", "args.signal.count=1048576", "args.coefficients.count=1048576", "device=pynq-z2",
+                "design={cores: 7, unroll: 1, partition: 1, ping_pong: false}"});
+  CHECK(scenario.run().cycles() == Approx(scenario.run({}, true).cycles()).epsilon(0.01));
+}
+
+TEST_CASE("a launch that turns chaotic after a skip is simulated again in full") {
+  // The cores keep step through their first blocks, and only then fall into changing patterns.
+  Scenario scenario = Scenario::benchmark("matmul");
+  scenario.set({"launch.grid=[64, 64]", "args={A: {count: 1048576}, B: {count: 1048576}, C: {count: 1048576}, n: 1024}",
+                "design={cores: 6, unroll: 16, partition: 16, ping_pong: false}"});
+  const Report quick = scenario.run();
+  CHECK(quick.json["exact"] == true);
+  CHECK(quick.cycles() == scenario.run({}, true).cycles());
+}
+
 TEST_CASE("past its budget the profile keeps a sample, and every block still runs") {
   Scenario scenario(
       "__global__ void k(const int* index, int* out) { int i = blockIdx.x * 256 + threadIdx.x; out[i] = "
