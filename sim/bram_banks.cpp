@@ -17,29 +17,32 @@ void BramBanks::begin_block() {
   }
 }
 
-Ticket BramBanks::claim(const Call& call, std::vector<Ticket>& awaited) {
+Ticket BramBanks::claim(const Call& call, Tickets& awaited) {
   const Ticket ticket{call.task, ++claimed_[call.task]};
   ++unfinished_;
-  if (call.follows) awaited.push_back(previous_);
+  const auto await = [&](const Ticket& other) {
+    if (!is_released(other)) awaited.push_back(other);
+  };
+  if (call.follows) await(previous_);
   for (const BufferUse& use : call.uses) {
     const Memory& memory = hardware_.memories[use.memory];
     Buffer& buffer = buffers_[use.memory];
     if (memory.kind == Memory::Kind::Global) {
-      awaited.push_back(buffer.owners[1]);
-      if (use.writes) awaited.push_back(buffer.owners[0]);
+      await(buffer.owners[1]);
+      if (use.writes) await(buffer.owners[0]);
       buffer.owners.at(use.writes ? 1 : 0) = ticket;
       continue;
     }
     const bool fresh = !buffer.used_in_block || (use.refills && buffer.owners.at(buffer.current).task != call.task);
     if (memory.doubled && fresh) buffer.current = 1 - buffer.current;
     buffer.used_in_block = true;
-    awaited.push_back(std::exchange(buffer.owners.at(buffer.current), ticket));
+    await(std::exchange(buffer.owners.at(buffer.current), ticket));
   }
   return previous_ = ticket;
 }
 
 void BramBanks::wait_for(const Ticket& ticket) {
-  while (ticket.task != kNone && released_[ticket.task] < ticket.number) wait(changed_);
+  while (!is_released(ticket)) wait(changed_);
 }
 
 void BramBanks::wait_for_at_most(std::int64_t unfinished_calls) {

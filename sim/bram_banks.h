@@ -1,6 +1,8 @@
 // The buffers of one block slot, and which call owns each.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
+
 #include <array>
 #include <systemc>
 #include <vector>
@@ -15,6 +17,8 @@ struct Ticket {
   std::int64_t number = 0;
 };
 
+using Tickets = boost::container::small_vector<Ticket, 4>;
+
 // A buffer's banks belong to one task at a time, in the program's order. A doubled buffer has two sets of banks, and a
 // call that refills it takes the set that is not in use.
 class BramBanks : public sc_core::sc_module {
@@ -24,7 +28,7 @@ class BramBanks : public sc_core::sc_module {
   // Shared memory has no defined content when a block starts, so the next call to use each buffer refills it.
   void begin_block();
   // Queues a call for its buffers, and gives the calls that it must wait for. Calls are claimed in the program's order.
-  Ticket claim(const Call& call, std::vector<Ticket>& awaited);
+  Ticket claim(const Call& call, Tickets& awaited);
   // These block the calling process.
   void wait_for(const Ticket& ticket);
   void wait_for_at_most(std::int64_t unfinished_calls);
@@ -37,6 +41,10 @@ class BramBanks : public sc_core::sc_module {
     int current = 0;
     bool used_in_block = false;
   };
+
+  [[nodiscard]] bool is_released(const Ticket& ticket) const {
+    return ticket.task == kNone || released_[ticket.task] >= ticket.number;
+  }
 
   const Hardware& hardware_;
   std::vector<Buffer> buffers_;         // by memory

@@ -1,35 +1,30 @@
-// What a TLM transaction says about a burst, besides its address and length.
-//
-// Transactions carry no data, since the kernel has run already, and no target waits. A target moves the annotated
-// delay on to the end of the burst: the last beat of a read, the response to a write.
+// One request of an AXI master, and what becomes of it.
 #pragma once
 
-#include <systemc>
-#include <tlm>
+#include <cstdint>
 
-#include "model/simulated.h"
+#include "model/numeric.h"
 #include "sim/picoseconds.h"
 
 namespace fsim {
 
 // Addresses hold the DRAM channel above this bit.
 constexpr unsigned kChannelShift = 40;
+constexpr std::uint64_t kWithinChannel = (std::uint64_t{1} << kChannelShift) - 1;
 
-struct BurstInfo : tlm::tlm_extension<BurstInfo> {
+struct Burst {
+  std::uint64_t address = 0;
+  int bytes = 0;
   int beats = 1;
-  Cycles latency = 0;            // that the port was built for, which co-simulation gives it
-  Picoseconds first_data = 0;    // of a read, on its way back
-  Picoseconds data_taken = 0;    // of a write: when the interconnect has had its last beat
-  Activity* activity = nullptr;  // of the core that asks
+  int master = 0;  // among those of all cores
+  bool writes = false;
+  Cycles latency = 0;  // that the port was built for, which co-simulation gives it
+  Picoseconds sent = 0;
 
-  [[nodiscard]] tlm_extension_base* clone() const override { return new BurstInfo(*this); }
-  void copy_from(const tlm_extension_base& other) override { *this = static_cast<const BurstInfo&>(other); }
+  // On the way out, `data.first` is how far the request has come. On the way back these are the beats of a read, and
+  // `data.last` is the response to a write.
+  DataWindow data;
+  Picoseconds data_taken = 0;  // of a write: when the interconnect has had its last beat
 };
-
-inline Picoseconds now() { return static_cast<Picoseconds>(sc_core::sc_get_curr_simcontext()->time_stamp().value()); }
-inline Picoseconds time_of(const sc_core::sc_time& delay) { return now() + static_cast<Picoseconds>(delay.value()); }
-inline sc_core::sc_time delay_until(Picoseconds time) {
-  return sc_core::sc_time::from_value(std::max<Picoseconds>(time - now(), 0));
-}
 
 }  // namespace fsim

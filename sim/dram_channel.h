@@ -2,11 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "model/target.h"
+#include "sim/burst.h"
 #include "sim/divisor.h"
-#include "sim/picoseconds.h"
 
 namespace fsim {
 
@@ -16,8 +17,10 @@ class DramChannel {
   explicit DramChannel(const Board& board);
 
   DataWindow access(std::uint64_t address, std::int64_t bytes, bool writes, Picoseconds arrival);
+  // Gives each burst its window.
+  void serve(std::span<Burst> bursts);
   // The time for which a request was being served: its data, and its wait for a row, a refresh or the bus to turn.
-  [[nodiscard]] Picoseconds busy() const { return busy_; }
+  [[nodiscard]] Picoseconds busy() const { return bus_.busy; }
 
  private:
   struct Bank {
@@ -26,6 +29,12 @@ class DramChannel {
     Picoseconds closeable = 0;
   };
 
+  struct Bus {
+    Picoseconds free = 0;
+    Picoseconds next_activate = 0;
+    Picoseconds busy = 0;
+    bool writing = false;
+  };
   struct Delays {
     Picoseconds column;  // from a command to its data
     Picoseconds activate;
@@ -40,8 +49,8 @@ class DramChannel {
   };
 
   static Delays delays_of(const DramTiming& timing, double clock);
-  void refresh_until(Picoseconds time);
-  DataWindow access_row(std::uint64_t page, std::int64_t bursts, bool writes, Picoseconds arrival);
+  void refresh_until(Picoseconds time, Picoseconds bus_free);
+  DataWindow access_row(Bus& bus, std::uint64_t page, std::int64_t bursts, bool writes, Picoseconds arrival);
 
   double clock_;
   Delays delays_;
@@ -50,11 +59,8 @@ class DramChannel {
   Divisor page_bytes_;
   Divisor bank_count_;
   std::vector<Bank> banks_;
-  Picoseconds bus_free_ = 0;
-  Picoseconds next_activate_ = 0;
+  Bus bus_;
   Picoseconds next_refresh_;
-  Picoseconds busy_ = 0;
-  bool writing_ = false;
 };
 
 }  // namespace fsim

@@ -5,20 +5,24 @@
 namespace fsim {
 
 Dram::Dram(const sc_core::sc_module_name& name, const Board& board, Picoseconds clock)
-    : sc_module(name), clock_(clock), channels_(board.channels, DramChannel(board)) {
+    : sc_module(name),
+      cycles_per_picosecond_(1 / static_cast<double>(clock)),
+      channels_(board.channels, DramChannel(board)) {
   socket.register_b_transport(this, &Dram::transport);
 }
 
-void Dram::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-  BurstInfo& burst = *payload.get_extension<BurstInfo>();
-  const std::uint64_t index = payload.get_address() >> kChannelShift;
-  DramChannel& channel = channels_[index];
-  const Picoseconds busy = channel.busy();
-  const DataWindow data = channel.access(payload.get_address() - (index << kChannelShift), payload.get_data_length(),
-                                         payload.is_write(), time_of(delay));
-  burst.activity->channel_busy[index] += static_cast<double>(channel.busy() - busy) / static_cast<double>(clock_);
-  burst.first_data = data.first;
-  delay = delay_until(data.last);
+void Dram::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
+  const Train& train = *payload.get_extension<Train>();
+  for (auto first = train.bursts.begin(); first != train.bursts.end();) {
+    const std::uint64_t index = first->address >> kChannelShift;
+    const auto end = std::find_if(first + 1, train.bursts.end(),
+                                  [&](const Burst& burst) { return burst.address >> kChannelShift != index; });
+    DramChannel& channel = channels_[index];
+    const Picoseconds busy = channel.busy();
+    channel.serve({first, end});
+    train.activity->channel_busy[index] += static_cast<double>(channel.busy() - busy) * cycles_per_picosecond_;
+    first = end;
+  }
   payload.set_response_status(tlm::TLM_OK_RESPONSE);
 }
 
@@ -31,20 +35,20 @@ FixedLatencyMemory::FixedLatencyMemory(const sc_core::sc_module_name& name, cons
 }
 
 // NOLINTNEXTLINE(readability-make-member-function-const): a socket's callback cannot be const.
-void FixedLatencyMemory::transport(int /*master*/, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-  BurstInfo& burst = *payload.get_extension<BurstInfo>();
-  const Picoseconds latency = (burst.latency * clock_) + (payload.is_write() ? write_ : read_);
-  burst.first_data = time_of(delay) + latency;
-  burst.data_taken = time_of(delay) + (burst.beats * clock_);
-  delay = delay_until(burst.data_taken + latency);
+void FixedLatencyMemory::transport(int /*core*/, tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
+  for (Burst& burst : payload.get_extension<Train>()->bursts) {
+    const Picoseconds latency = (burst.latency * clock_) + (burst.writes ? write_ : read_);
+    burst.data_taken = burst.data.first + (burst.beats * clock_);
+    burst.data = {burst.data.first + latency, burst.data_taken + latency};
+  }
   payload.set_response_status(tlm::TLM_OK_RESPONSE);
 }
 
 Interconnect::Interconnect(const sc_core::sc_module_name& name, const Board& board, Picoseconds clock)
     : sc_module(name),
       dram_("dram", board, clock),
-      clock_(clock),
       link_clock_(board.port_mhz > 0 ? from_ns(1000 / board.port_mhz) : clock),
+      cycles_per_link_clock_(static_cast<double>(link_clock_) / static_cast<double>(clock)),
       one_way_{from_ns(board.latency_ns / 2), from_ns(board.write_latency_ns / 2)},
       link_bytes_(board.port_bits / 8),
       link_count_(board.ports),
@@ -54,30 +58,40 @@ Interconnect::Interconnect(const sc_core::sc_module_name& name, const Board& boa
   memory_.bind(dram_.socket);
 }
 
-void Interconnect::transport(int master, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-  BurstInfo& burst = *payload.get_extension<BurstInfo>();
-  const std::size_t index = link_count_.remainder(by_channel_ ? payload.get_address() >> kChannelShift : master);
-  Link& link = links_[index];
-  const Picoseconds length = link_bytes_.units(payload.get_address(), payload.get_data_length()) * link_clock_;
-  burst.activity->link_busy[(2 * index) + (payload.is_write() ? 1 : 0)] +=
-      static_cast<double>(length) / static_cast<double>(clock_);
+inline std::int64_t Interconnect::link_of(const Burst& burst) const {
+  return link_count_.remainder(by_channel_ ? burst.address >> kChannelShift : burst.master);
+}
 
-  const Picoseconds one_way = one_way_.at(payload.is_write() ? 1 : 0);
-  Picoseconds sent = time_of(delay);
-  if (payload.is_write()) {
-    sent = std::max(sent, link.write_free);
-    burst.data_taken = link.write_free = sent + length;
-  }
-  delay = delay_until(sent + one_way);
-  memory_->b_transport(payload, delay);
-  if (payload.is_write()) {
-    delay = delay_until(std::max(time_of(delay), burst.data_taken + one_way) + one_way);
+inline void Interconnect::pass_on(Burst& burst) {
+  if (!burst.writes) {
+    burst.data.first += one_way_[0];
     return;
   }
-  const Picoseconds start = std::max(burst.first_data, link.read_free);
-  link.read_free = std::max(time_of(delay), start + length);
-  burst.first_data = start + one_way;
-  delay = delay_until(link.read_free + one_way);
+  Link& link = links_[link_of(burst)];
+  const Picoseconds sent = std::max(burst.data.first, link.write_free);
+  burst.data_taken = link.write_free = sent + (link_bytes_.units(burst.address, burst.bytes) * link_clock_);
+  burst.data.first = sent + one_way_[1];
+}
+
+inline void Interconnect::pass_back(Burst& burst, Activity& activity) {
+  const std::int64_t index = link_of(burst);
+  const std::int64_t beats = link_bytes_.units(burst.address, burst.bytes);
+  activity.link_busy[(2 * index) + (burst.writes ? 1 : 0)] += static_cast<double>(beats) * cycles_per_link_clock_;
+  if (burst.writes) {
+    burst.data.last = std::max(burst.data.last, burst.data_taken + one_way_[1]) + one_way_[1];
+    return;
+  }
+  Link& link = links_[index];
+  const Picoseconds start = std::max(burst.data.first, link.read_free);
+  const Picoseconds end = link.read_free = std::max(burst.data.last, start + (beats * link_clock_));
+  burst.data = {start + one_way_[0], end + one_way_[0]};
+}
+
+void Interconnect::transport(int /*core*/, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+  const Train& train = *payload.get_extension<Train>();
+  for (Burst& burst : train.bursts) pass_on(burst);
+  memory_->b_transport(payload, delay);
+  for (Burst& burst : train.bursts) pass_back(burst, *train.activity);
 }
 
 }  // namespace fsim

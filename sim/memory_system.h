@@ -9,8 +9,8 @@
 #include <optional>
 #include <vector>
 
-#include "sim/burst.h"
 #include "sim/dram_channel.h"
+#include "sim/train.h"
 
 namespace fsim {
 
@@ -23,7 +23,7 @@ class Dram : public sc_core::sc_module {
  private:
   void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
 
-  Picoseconds clock_;
+  double cycles_per_picosecond_;
   std::vector<DramChannel> channels_;
 };
 
@@ -35,7 +35,7 @@ class FixedLatencyMemory : public sc_core::sc_module {
   tlm_utils::multi_passthrough_target_socket_optional<FixedLatencyMemory> masters{"masters"};
 
  private:
-  void transport(int master, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  void transport(int core, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
 
   Picoseconds clock_;
   Picoseconds read_;
@@ -55,12 +55,16 @@ class Interconnect : public sc_core::sc_module {
     Picoseconds write_free = 0;
   };
 
-  void transport(int master, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+  void transport(int core, tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
+
+  [[nodiscard]] std::int64_t link_of(const Burst& burst) const;
+  void pass_on(Burst& burst);
+  void pass_back(Burst& burst, Activity& activity);
 
   tlm_utils::simple_initiator_socket<Interconnect> memory_{"memory"};
   Dram dram_;
-  Picoseconds clock_;
   Picoseconds link_clock_;
+  double cycles_per_link_clock_;
   std::array<Picoseconds, 2> one_way_;  // reading, then writing
   Divisor link_bytes_;
   Divisor link_count_;

@@ -45,12 +45,13 @@ OffChip::OffChip(const Hardware& hardware, const Target& target) : hardware_(har
 std::vector<AxiPort*> OffChip::add_ports() {
   const Cycles write_gap = std::max(target_.tool.write_gap, interconnect_ ? target_.board->write_gap : 0);
   std::vector<AxiPort*> added;
+  added.reserve(hardware_.ports.size());
+  AxiBus& bus = buses_.emplace_back(fmt::format("bus{}", buses_.size()).c_str());
+  if (interconnect_) bus.socket.bind(interconnect_->masters);
+  if (fixed_) bus.socket.bind(fixed_->masters);
   for (const Port& port : hardware_.ports) {
-    AxiPort& made = ports_.emplace_back(fmt::format("port{}", ports_.size()).c_str(), port, count_of(added),
-                                        from_ns(target_.clock_ns), write_gap);
-    if (interconnect_) made.socket.bind(interconnect_->masters);
-    if (fixed_) made.socket.bind(fixed_->masters);
-    added.push_back(&made);
+    added.push_back(
+        &ports_.emplace_back(bus, port, count_of(added), count_of(ports_), from_ns(target_.clock_ns), write_gap));
   }
   return added;
 }

@@ -40,6 +40,7 @@ class OffChip {
   const Target& target_;
   std::optional<Interconnect> interconnect_;
   std::optional<FixedLatencyMemory> fixed_;
+  std::deque<AxiBus> buses_;
   std::deque<AxiPort> ports_;
 };
 

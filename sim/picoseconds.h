@@ -3,10 +3,14 @@
 
 #include <cmath>
 #include <cstdint>
+#include <limits>
 
 namespace fsim {
 
 using Picoseconds = std::int64_t;
+
+// Stands for a time that depends on a burst which has not been carried yet, and is later than any real one.
+constexpr Picoseconds kUnanswered = std::numeric_limits<Picoseconds>::max() - 1;
 
 inline Picoseconds from_ns(double ns) { return std::llround(ns * 1000); }
 

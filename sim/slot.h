@@ -48,12 +48,13 @@ class Slot : public sc_core::sc_module {
   [[nodiscard]] Picoseconds finished_at() const { return finished_at_; }
 
  private:
+  // NOLINTNEXTLINE(bugprone-exception-escape): moving Tickets to a vector of the same kind allocates nothing.
   struct Job {
     std::shared_ptr<const BlockProgram> program;  // keeps the call alive
     const Call* call;
     std::int64_t block;
     Ticket ticket;
-    std::vector<Ticket> awaited;
+    Tickets awaited;
   };
   struct TaskQueue {
     std::deque<Job> jobs;

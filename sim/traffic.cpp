@@ -3,6 +3,14 @@
 #include <algorithm>
 
 namespace fsim {
+namespace {
+
+// A read out of bounds may go anywhere, but stays in its buffer's channel.
+std::uint64_t address_in(std::uint64_t buffer, std::uint64_t offset) {
+  return (buffer & ~kWithinChannel) | ((buffer + offset) & kWithinChannel);
+}
+
+}  // namespace
 
 AxiPort& TrafficPlayer::port_of(const Traffic& traffic) const {
   return *ports_[platform_.hardware.memories[traffic.buffer].port];
@@ -15,18 +23,18 @@ std::uint64_t TrafficPlayer::origin_of(const Traffic& traffic) const {
   return static_cast<std::uint64_t>(origin) + traffic.base;
 }
 
-// A read out of bounds may go anywhere, but stays in its buffer's channel.
-std::uint64_t TrafficPlayer::address_of(const Traffic& traffic, std::uint64_t offset) const {
-  constexpr std::uint64_t kWithinChannel = (std::uint64_t{1} << kChannelShift) - 1;
-  const std::uint64_t buffer = platform_.buffer_addresses[traffic.buffer];
-  return (buffer & ~kWithinChannel) | ((buffer + offset) & kWithinChannel);
+// A process may run a little ahead of the others, which saves most switches and still interleaves the cores finely.
+bool TrafficPlayer::is_ahead(Picoseconds time, Picoseconds present) const {
+  constexpr Cycles kQuantum = 16;
+  return time - present > kQuantum * platform_.clock;
 }
 
-// A process may run a little ahead of the others, which saves most switches and still interleaves the cores finely.
-void TrafficPlayer::keep_pace(Picoseconds time) {
-  constexpr Cycles kQuantum = 16;
-  if (++sent_ % 65536 == 0) platform_.limits.check_time("of simulation");
-  if (time - now() > kQuantum * platform_.clock) sc_core::wait(delay_until(time));
+void TrafficPlayer::count_sent(std::uint64_t bursts) {
+  constexpr std::uint64_t kBetweenChecks = 65536;
+  sent_ += bursts;
+  if (sent_ < kBetweenChecks) return;
+  sent_ = 0;
+  platform_.limits.check_time("of simulation");
 }
 
 void TrafficPlayer::collect_until(Picoseconds due) {
@@ -41,8 +49,10 @@ void TrafficPlayer::request(const Traffic& traffic, std::uint64_t offset, int by
   const Picoseconds time = std::max({due + stall_, port.ready(traffic.writes), now()});
   // A request queues in its load-store unit, and holds up the pipeline only if its answer is late.
   if (!port.described().has_units()) stall_ = time - due;
-  keep_pace(due + stall_);
-  const DataWindow data = port.send(address_of(traffic, offset), bytes, traffic.writes, time, activity_);
+  count_sent(1);
+  if (is_ahead(due + stall_, now())) sc_core::wait(delay_until(due + stall_));
+  const DataWindow data =
+      port.send(address_in(platform_.buffer_addresses[traffic.buffer], offset), bytes, traffic.writes, time, activity_);
   awaited_.push_back({due + (traffic.latency * platform_.clock), data.last});
 }
 
@@ -92,7 +102,12 @@ void TrafficPlayer::begin_move(Chain& chain, Picoseconds time) const {
     const Move& move = *chain.moves[chain.move];
     if (move.traffic.pieces->bytes > 0) {
       chain.port = &port_of(move.traffic);
-      chain.piece = 0;
+      chain.writes = move.traffic.writes;
+      chain.row_by_row = move.row_by_row;
+      chain.pieces = move.traffic.pieces->all;
+      chain.on_chip_time = static_cast<double>((move.cycles + move.bank_stall) * platform_.clock);
+      chain.bytes = static_cast<double>(move.traffic.pieces->bytes);
+      chain.buffer_address = platform_.buffer_addresses[move.traffic.buffer];
       chain.origin = origin_of(move.traffic);
       begin_request(chain, time);
       return;
@@ -100,52 +115,68 @@ void TrafficPlayer::begin_move(Chain& chain, Picoseconds time) const {
     time += (move.cycles + move.bank_stall) * platform_.clock;
   }
   chain.answered = time;
+  chain.request_at = Chain::kDone;
 }
 
-std::pair<std::uint64_t, std::int64_t> TrafficPlayer::next_burst(const Chain& chain) const {
-  const Traffic& traffic = chain.moves[chain.move]->traffic;
-  const Piece& piece = traffic.pieces->all[chain.piece];
-  const std::uint64_t address = address_of(traffic, chain.origin + piece.offset + chain.sent);
-  return {address, chain.port->burst_bytes(address, piece.bytes - chain.sent, traffic.writes)};
-}
-
-double TrafficPlayer::on_chip_time(const Move& move, std::int64_t bytes) const {
-  return static_cast<double>((move.cycles + move.bank_stall) * platform_.clock) * static_cast<double>(bytes) /
-         static_cast<double>(move.traffic.pieces->bytes);
+inline std::pair<std::uint64_t, std::int64_t> TrafficPlayer::Chain::next_burst() const {
+  const std::uint64_t address = address_in(buffer_address, origin + pieces.front().offset + sent);
+  return {address, port->burst_bytes(address, pieces.front().bytes - sent, writes)};
 }
 
 // A write burst leaves only when all its data is in the adapter.
-Picoseconds TrafficPlayer::next_time(const Chain& chain) const {
-  const Move& move = *chain.moves[chain.move];
-  const Picoseconds time = std::max({chain.request_at, chain.port->ready(move.traffic.writes), now()});
-  if (move.traffic.writes) return std::max(time, nearest(chain.on_chip + on_chip_time(move, next_burst(chain).second)));
-  return std::max(time, chain.buffer.next_free());
+inline Picoseconds TrafficPlayer::Chain::next_time(Picoseconds present) const {
+  if (request_at >= kUnanswered) return request_at;
+  const Picoseconds time = std::max(request_at, present);
+  if (writes) return std::max({time, port->ready(true), nearest(on_chip + time_for(next_burst().second))});
+  return std::max({time, port->ready(false), buffer.next_free()});
 }
 
-void TrafficPlayer::send_burst(Chain& chain, Picoseconds time) {
-  const Move& move = *chain.moves[chain.move];
-  const Traffic& traffic = move.traffic;
-  const auto [address, bytes] = next_burst(chain);
-  const DataWindow data = chain.port->send(address, bytes, traffic.writes, time, activity_);
-  chain.answered = std::max(chain.answered, data.last);
-  if (traffic.writes) {
-    chain.on_chip += on_chip_time(move, bytes);
+inline void TrafficPlayer::issue_burst(Chain& chain, Picoseconds time) {
+  const auto [address, bytes] = chain.next_burst();
+  Sender& sender = senders_[train_length_] = {&chain, chain.time_for(bytes)};
+  chain.port->issue(train_[train_length_++], address, bytes, chain.writes, time);
+  if (chain.writes) {
+    chain.on_chip += sender.on_chip_time;
   } else {
-    chain.on_chip = std::max(std::max(chain.on_chip, static_cast<double>(data.first)) + on_chip_time(move, bytes),
-                             static_cast<double>(data.last));
-    chain.buffer.take_until(nearest(chain.on_chip));
+    chain.buffer.take();
   }
   chain.sent += bytes;
-  if (chain.sent < traffic.pieces->all[chain.piece].bytes) return;
+  if (chain.sent < chain.pieces.front().bytes) return;
   chain.sent = 0;
-  const Picoseconds end =
-      std::max(chain.answered, nearest(chain.on_chip) + (traffic.writes ? traffic.latency * platform_.clock : 0));
-  if (++chain.piece == traffic.pieces->all.size()) {
+  chain.pieces = chain.pieces.subspan(1);
+  if (!chain.pieces.empty() && !chain.row_by_row) return;
+  sender.ends_request = true;
+  chain.request_at = chain.pieces.empty() && chain.move + 1 == chain.moves.size() ? Chain::kDone : kUnanswered;
+}
+
+void TrafficPlayer::end_request(Chain& chain) const {
+  const Cycles latency = chain.writes ? chain.moves[chain.move]->traffic.latency : 0;
+  const Picoseconds end = std::max(chain.answered, nearest(chain.on_chip) + (latency * platform_.clock));
+  if (chain.pieces.empty()) {
     ++chain.move;
     begin_move(chain, end);
-  } else if (move.row_by_row) {
+  } else {
     begin_request(chain, end);
   }
+}
+
+void TrafficPlayer::send_train() {
+  const std::span bursts(train_.data(), std::exchange(train_length_, 0));
+  if (bursts.empty()) return;
+  ports_.front()->bus().carry(bursts, activity_);
+  for (std::size_t index = 0; index < bursts.size(); ++index) {
+    const Sender& sender = senders_[index];
+    Chain& chain = *sender.chain;
+    const DataWindow data = chain.port->complete(bursts[index], activity_);
+    chain.answered = std::max(chain.answered, data.last);
+    if (!chain.writes) {
+      chain.on_chip = std::max(std::max(chain.on_chip, static_cast<double>(data.first)) + sender.on_chip_time,
+                               static_cast<double>(data.last));
+      chain.buffer.give_back(nearest(chain.on_chip));
+    }
+    if (sender.ends_request) end_request(chain);
+  }
+  count_sent(bursts.size());
 }
 
 std::span<TrafficPlayer::Chain> TrafficPlayer::begin_chains(const std::vector<Move>& moves, Picoseconds start) {
@@ -167,20 +198,32 @@ std::span<TrafficPlayer::Chain> TrafficPlayer::begin_chains(const std::vector<Mo
   return chains;
 }
 
+// The earliest burst of any chain leaves next. The train is sent once that choice depends on an answer, and before any
+// other process runs.
 Picoseconds TrafficPlayer::play_moves(const std::vector<Move>& moves, Picoseconds start) {
   const std::span<Chain> chains = begin_chains(moves, start);
-  while (true) {
+  for (Picoseconds present = now();;) {
     Chain* first = nullptr;
-    Picoseconds time = 0;
+    Picoseconds time = Chain::kDone;
+    bool needs_answer = train_length_ == kLongestTrain;
     for (Chain& chain : chains) {
-      if (chain.move == chain.moves.size()) continue;
-      const Picoseconds next = next_time(chain);
-      if (first == nullptr || next < time) std::tie(first, time) = std::pair{&chain, next};
+      const Picoseconds next = chain.next_time(present);
+      needs_answer = needs_answer || next == kUnanswered;
+      if (next < time) std::tie(first, time) = std::pair{&chain, next};
     }
     if (first == nullptr) break;
-    keep_pace(time);
-    send_burst(*first, time);
+    if (needs_answer) {
+      send_train();
+      continue;
+    }
+    if (is_ahead(time, present)) {
+      send_train();
+      sc_core::wait(delay_until(time));
+      present = time;
+    }
+    issue_burst(*first, time);
   }
+  send_train();
   Picoseconds end = start;
   for (const Chain& chain : chains) end = std::max(end, chain.answered);
   return end;

@@ -1,6 +1,7 @@
 // Plays the off-chip traffic of a task's calls, from its process.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <span>
 #include <vector>
@@ -46,22 +47,42 @@ class TrafficPlayer {
   };
   // How far a chain of moves has come.
   struct Chain {
+    static constexpr Picoseconds kDone = kUnanswered + 1;
+
     std::vector<const Move*> moves;
     std::size_t move = 0;
-    AxiPort* port = nullptr;  // of that move
-    std::size_t piece = 0;
-    std::int64_t sent = 0;  // bytes of that piece
-    std::uint64_t origin = 0;
-    Picoseconds request_at = 0;
-    double on_chip = 0;  // when the on-chip side has dealt with all bursts so far
+    Picoseconds request_at = 0;  // or kUnanswered, or kDone
+    double on_chip = 0;          // when the on-chip side has dealt with all bursts so far
     Picoseconds answered = 0;
     Credits buffer;  // a read burst holds its place in the adapter until it has been consumed
+
+    // Of the present move.
+    AxiPort* port = nullptr;
+    bool writes = false;
+    bool row_by_row = false;
+    std::span<const Piece> pieces;  // that are left
+    std::int64_t sent = 0;          // bytes of the first
+    std::uint64_t buffer_address = 0;
+    std::uint64_t origin = 0;
+    double on_chip_time = 0;  // for all its bytes
+    double bytes = 0;
+
+    [[nodiscard]] std::pair<std::uint64_t, std::int64_t> next_burst() const;
+    [[nodiscard]] double time_for(std::int64_t part) const { return on_chip_time * static_cast<double>(part) / bytes; }
+    [[nodiscard]] Picoseconds next_time(Picoseconds present) const;
   };
+  // Whose a burst of the train is.
+  struct Sender {
+    Chain* chain = nullptr;
+    double on_chip_time = 0;
+    bool ends_request = false;
+  };
+  static constexpr std::size_t kLongestTrain = 64;
 
   [[nodiscard]] AxiPort& port_of(const Traffic& traffic) const;
   [[nodiscard]] std::uint64_t origin_of(const Traffic& traffic) const;
-  [[nodiscard]] std::uint64_t address_of(const Traffic& traffic, std::uint64_t offset) const;
-  void keep_pace(Picoseconds time);
+  [[nodiscard]] bool is_ahead(Picoseconds time, Picoseconds present) const;
+  void count_sent(std::uint64_t bursts);
 
   void play_run(const Run& run, std::int64_t repeat, Picoseconds start);
   void request(const Traffic& traffic, std::uint64_t offset, int bytes, Picoseconds due);
@@ -69,11 +90,10 @@ class TrafficPlayer {
 
   void begin_move(Chain& chain, Picoseconds time) const;
   void begin_request(Chain& chain, Picoseconds time) const;
-  [[nodiscard]] std::pair<std::uint64_t, std::int64_t> next_burst(const Chain& chain) const;
-  [[nodiscard]] double on_chip_time(const Move& move, std::int64_t bytes) const;
-  [[nodiscard]] Picoseconds next_time(const Chain& chain) const;
   std::span<Chain> begin_chains(const std::vector<Move>& moves, Picoseconds start);
-  void send_burst(Chain& chain, Picoseconds time);
+  void issue_burst(Chain& chain, Picoseconds time);
+  void end_request(Chain& chain) const;
+  void send_train();
 
   const Platform& platform_;
   const std::vector<AxiPort*>& ports_;
@@ -82,6 +102,9 @@ class TrafficPlayer {
   std::vector<Stream> streams_;
   std::vector<Chain> chains_;  // kept between calls for their storage
   std::vector<int> chain_numbers_;
+  std::array<Burst, kLongestTrain> train_;
+  std::array<Sender, kLongestTrain> senders_;
+  std::size_t train_length_ = 0;
   std::deque<Awaited> awaited_;
   Picoseconds stall_ = 0;
   std::uint64_t sent_ = 0;
