@@ -10,6 +10,7 @@
 #include "cli/compare.h"
 #include "cli/devices.h"
 #include "cli/init.h"
+#include "cli/report_command.h"
 #include "cli/study_commands.h"
 
 namespace fsim {
@@ -36,6 +37,10 @@ void add_run_options(CLI::App& command, RunOptions& options, bool& quiet) {
       ->type_name("FILE");
   command.add_flag("--exact", options.execution.exact, "Simulates every block, with no fast-forwarding or sampling");
   command.add_flag("--check-races", options.execution.check_races, "Warns of races on shared and global memory");
+  command
+      .add_flag("--timing-only", options.execution.timing_only,
+                "Executes only what the timing depends on, and computes no results")
+      ->excludes("--check-races");
   command.add_flag("--quiet", quiet, "Prints only diagnostics");
 }
 
@@ -66,6 +71,9 @@ void add_commands(CLI::App& app, Request& request) {
                                  "kernel.cu --config config.yaml");
   CLI::App& compare = add_command(app, "compare", "Puts a prediction beside a real synthesis report",
                                   "kernel.cpp --config config.yaml --against syn/report/csynth.rpt");
+  add_command(app, "report", "Writes the tables and figures of a study", "study, then open study/report/report.html")
+      .add_option("folder", study.folder, "The --out folder of fsim sweep or fsim explore")
+      ->required();
   app.add_subcommand("devices", "Lists the boards and chips");
 
   for (CLI::App* command : {&run, &sweep, &explore, &advise, &compare}) add_run_options(*command, options, study.quiet);
@@ -104,6 +112,7 @@ void add_commands(CLI::App& app, Request& request) {
 std::string carry_out(const std::string& command, Request& request, Warnings& warnings) {
   auto& [options, study, against] = request;
   if (command == "devices") return DeviceCatalog(data_folder() / "configs").listing();
+  if (command == "report") return report_study(study.folder, warnings);
   if (command == "init") return initial_config(options, warnings);
   if (options.json == "-") options.execution.output = STDERR_FILENO;
   const Reports reports = command == "sweep"     ? Reports{sweep(options, study, warnings)}

@@ -15,8 +15,8 @@
 #include "model/hls/memories.h"
 #include "model/rewrite.h"
 #include "model/settings.h"
-#include "sim/simulate.h"
 #include "sim/simulate_hls.h"
+#include "sim/simulation_cache.h"
 
 namespace fsim {
 namespace {
@@ -78,6 +78,8 @@ class KernelSubject : public Subject {
     } else {
       execute_threads(job, read_launch(config));
     }
+    if (options.execution.timing_only)
+      assumptions_.emplace_back("Only what the timing depends on was executed; results were not computed.");
   }
 
   [[nodiscard]] std::vector<Launched> kernels() const override { return {{&kernel_, profile_.launch}}; }
@@ -95,7 +97,7 @@ class KernelSubject : public Subject {
  private:
   template <typename Execute>
   void execute_with_data(const Job& job, const Execute& execute) {
-    Data data = read_arguments(job.config, kernel_, job.limits, job.warnings);
+    Data data = read_arguments(job.config, kernel_, job.limits, job.warnings, job.options.execution.timing_only);
     if (!job.options.edited_sources.empty()) {
       for (Output& output : data.outputs) output.save.reset();
     }
@@ -123,7 +125,8 @@ class KernelSubject : public Subject {
     if (const Entry* launch = job.config.find("launch"); launch != nullptr && !kernel_.opencl)
       job.warnings.add("setting-unused", launch->where, "launch has no effect on HLS C++");
     Recording recording{target.count == CountMode::Executed || checks_streams(target),
-                        off_chip_arrays(kernel_, target.tool), streamed_arrays(kernel_, target.tool.habits)};
+                        off_chip_arrays(kernel_, target.tool), streamed_arrays(kernel_, target.tool.habits),
+                        job.options.execution.timing_only};
     if (target.memory == MemoryMode::Ideal) recording.addresses.assign(kernel_.arrays.size(), false);
     execute_with_data(job, [&](Arguments& arguments) {
       return execute_hls(kernel_, arguments, recording, job.limits, job.warnings);
@@ -143,11 +146,10 @@ class KernelSubject : public Subject {
     execute_sequential(job);
   }
 
-  Prediction predict_threads(const Design& design, const Target& target, const Limits& limits,
-                             Warnings& warnings) const {
+  Prediction predict_threads(const Design& design, const Target& target, const Limits& limits, Warnings& warnings) {
     const Hardware hardware = build(kernel_, profile_, design, target, limits, warnings);
     Workload workload(kernel_, hardware, profile_, target, limits, warnings);
-    const Simulated simulated = simulate(hardware, profile_, workload, target, limits, exact_);
+    const Simulated simulated = simulations_.simulate(hardware, workload, target, limits, exact_);
     return summarise(kernel_, profile_, target, hardware, workload.totals(), simulated);
   }
 
@@ -178,6 +180,7 @@ class KernelSubject : public Subject {
   Kernel kernel_;  // as it is executed
   bool exact_;
   Profile profile_;
+  SimulationCache simulations_{profile_};
   std::vector<std::string> assumptions_;
 };
 

@@ -11,7 +11,7 @@
 #include "cli/program_design.h"
 #include "cli/target_config.h"
 #include "model/build.h"
-#include "sim/simulate.h"
+#include "sim/simulation_cache.h"
 
 namespace fsim {
 namespace {
@@ -37,8 +37,10 @@ const Profile& largest_launch(const KernelVariant& variant) {
       ->profile;
 }
 
+using Simulations = std::map<const Profile*, SimulationCache>;
+
 Prediction predict_variant(const KernelVariant& variant, ProgramDesign& designs, const Target& target,
-                           const Limits& limits, bool exact, Warnings& warnings) {
+                           const Limits& limits, bool exact, Simulations& simulations, Warnings& warnings) {
   const Kernel& kernel = variant.kernel;
   const Profile& largest = largest_launch(variant);
   Warnings own;
@@ -47,7 +49,8 @@ Prediction predict_variant(const KernelVariant& variant, ProgramDesign& designs,
   LaunchSum sum(hardware);
   for (const auto& [profile, launches] : variant.groups) {
     Workload workload(kernel, hardware, profile, target, limits, own);
-    sum.add(workload.totals(), simulate(hardware, profile, workload, target, limits, exact), launches);
+    SimulationCache& cache = simulations.try_emplace(&profile, profile).first->second;
+    sum.add(workload.totals(), cache.simulate(hardware, workload, target, limits, exact), launches);
   }
   for (const Diagnostic& warning : own.all())
     warnings.add(warning.id, warning.where, fmt::format("in '{}', {}", kernel.name, warning.text));
@@ -87,6 +90,11 @@ class ProgramSubject : public Subject {
     exact_ = options.execution.exact;
     // A mistake in the config should not wait for a long run.
     const auto check_settings = [&](const ProgramOutline& outline) {
+      if (options.execution.timing_only) {
+        throw Error(ExitCode::BadConfig, "command-line", {sources.source},
+                    "--timing-only cannot run a whole program, whose host code reads the kernels' results; give one "
+                    "kernel its launch and args in the config");
+      }
       check_report_file(options, outline);
       source_hashes = outline.source_hashes;
       kernel_names_ = outline.kernel_names;
@@ -119,7 +127,7 @@ class ProgramSubject : public Subject {
     std::vector<Prediction> variants;
     for (const KernelVariant& variant : profile_->variants) {
       limits.kernel = variant.kernel.locate(variant.kernel.position);
-      variants.push_back(predict_variant(variant, designs, target, limits, exact_, warnings));
+      variants.push_back(predict_variant(variant, designs, target, limits, exact_, simulations_, warnings));
     }
     designs.check_all_used(warnings);
     const ProgramPrediction program =
@@ -131,6 +139,7 @@ class ProgramSubject : public Subject {
   bool exact_ = false;
   std::vector<std::string> kernel_names_;
   std::optional<ProgramProfile> profile_;
+  Simulations simulations_;
 };
 
 }  // namespace

@@ -29,6 +29,7 @@ std::string job_script(const RunOptions& options, const StudyOptions& study, int
   }
   if (options.execution.exact) words.emplace_back("--exact");
   if (options.execution.check_races) words.emplace_back("--check-races");
+  if (options.execution.timing_only) words.emplace_back("--timing-only");
   std::string command;
   for (const std::string& word : words) command += shell_word(word) + " ";
   command += fmt::format(R"(--shard "$SLURM_ARRAY_TASK_ID/{}" -j {})", count,

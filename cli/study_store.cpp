@@ -44,7 +44,9 @@ Json identity_of(const PointRunner& runner, const Subject& subject) {
            {{"defines", options.defines},
             {"standard", options.standard},
             {"arguments", options.program_arguments},
-            {"exact", options.execution.exact}}}};
+            {"exact", options.execution.exact},
+            {"check_races", options.execution.check_races},
+            {"timing_only", options.execution.timing_only}}}};
 }
 
 Error refusal(const fs::path& folder, const std::string& reason) {

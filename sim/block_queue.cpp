@@ -10,6 +10,8 @@ namespace {
 // A window spans many DRAM refreshes, so that where it cuts them matters little.
 constexpr Cycles kLeastWindowCycles = 20'000;
 constexpr std::int64_t kLeastWindows = 12;
+// A grid that was not executed may be too long to search before the time limit is next checked.
+constexpr std::int64_t kMostTurnsSearched = 1 << 22;
 
 // The calls of one period.
 class Period {
@@ -97,8 +99,8 @@ std::optional<Stretch> BlockQueue::find_blocks(std::int64_t least_calls) {
   std::vector<std::int64_t> periods;
   for (const std::int64_t blocks : {std::int64_t{1}, grid[0], grid[0] * grid[1]})
     periods.push_back(blocks / std::gcd(blocks, slots_));
-  const auto [period, length] =
-      longest_repeat(turn_, turns_, periods, [&](std::int64_t turn) { return record_at(turn); });
+  const auto [period, length] = longest_repeat(turn_, std::min(turns_, turn_ + kMostTurnsSearched), periods,
+                                               [&](std::int64_t turn) { return record_at(turn); });
   next_turn_searched_ = turn_ + std::max<std::int64_t>(length / 2, 1);
   if (length < kLeastWindows) return std::nullopt;
   Period calls;

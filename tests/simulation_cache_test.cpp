@@ -21,7 +21,7 @@ namespace {
 class Study {
  public:
   explicit Study(const std::string& name) : scenario_(Scenario::benchmark(name)) {
-    const Entry config = load_config(scenario_.path("config.yaml"), {}, warnings_);
+    const Entry config = load_config(scenario_.path("config.yaml"), {});
     const RunOptions options{.sources = {scenario_.path("kernel.cu")}};
     const Launch launch = read_launch(config);
     kernel_ = specialise(compile(compile_request(options, config), warnings_).kernel, launch.block);
@@ -32,7 +32,7 @@ class Study {
   // Returns the cycles, once it has checked the cache against a simulation of its own.
   Cycles evaluate(const Overrides& overrides, bool exact = false) {
     CAPTURE(overrides, exact);
-    const Entry config = load_config(scenario_.path("config.yaml"), overrides, warnings_);
+    const Entry config = load_config(scenario_.path("config.yaml"), overrides);
     const Target target = read_target(config, dialect_of(kernel_), data_folder() / "configs", warnings_);
     const Design design = read_design(config, kernel_.name, {kernel_.name}, warnings_);
     const Hardware hardware = build(kernel_, profile_, design, target, limits_, warnings_);

@@ -23,7 +23,7 @@ class Subject {
  public:
   Subject(const std::string& source, const std::string& config) : scenario_(source, config) {
     Warnings warnings;
-    config_ = load_config(scenario_.path("config.yaml"), {}, warnings);
+    config_ = load_config(scenario_.path("config.yaml"), {});
     launch_ = read_launch(config_);
     const CompileRequest request = compile_request({.sources = {scenario_.path("kernel.cu")}}, config_);
     kernel_ = specialise(compile(request, warnings).kernel, launch_.block);
