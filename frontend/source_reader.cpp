@@ -110,6 +110,7 @@ class SourceReader : public clang::ASTConsumer {
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     for (clang::Decl* decl : group) {
       visit_functions(sources_, *decl, [&](clang::FunctionDecl& function) { visit_function(function); });
+      if (side_ == Side::Device && !sources_.isInSystemHeader(decl->getLocation())) keep_variables(*decl);
       const bool plain = llvm::isa<clang::VarDecl>(decl) && !decl->hasAttr<clang::CUDADeviceAttr>() &&
                          !decl->hasAttr<clang::CUDAConstantAttr>() && !decl->hasAttr<clang::CUDASharedAttr>();
       if (plain && side_ == Side::FcudaKernel && !sources_.isInSystemHeader(decl->getLocation()))
@@ -226,6 +227,17 @@ class SourceReader : public clang::ASTConsumer {
       }
     }
     visit(function.getBody(), nullptr);
+  }
+
+  // A const variable that only the host reads would be dropped, and its value with it.
+  static void keep_variables(clang::Decl& decl) {
+    if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(decl)) {
+      for (clang::Decl* inner : llvm::cast<clang::DeclContext>(decl).decls()) keep_variables(*inner);
+    }
+    const auto* constant = decl.getAttr<clang::CUDAConstantAttr>();
+    if (llvm::isa<clang::VarDecl>(decl) &&
+        (decl.hasAttr<clang::CUDADeviceAttr>() || (constant != nullptr && !constant->isImplicit())))
+      decl.addAttr(clang::UsedAttr::CreateImplicit(decl.getASTContext()));
   }
 
   // `braces` is the block of which this is, or is part of, a whole statement.

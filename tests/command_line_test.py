@@ -85,8 +85,10 @@ class CommandLine(unittest.TestCase):
                 self.assertIn(line, [*printed, "..."])
 
     def test_the_manual_lists_exactly_the_diagnostics_that_exist(self):
-        code = "".join(path.read_text() for folder in ("cli", "frontend", "model", "report", "sim") for path in (ROOT / folder).rglob("*.cpp"))
-        ids = re.findall(r'(?:ExitCode::\w+,|warnings_?\.add\(|\bwarn\(|\bfail\()\s*"([a-z-]+)"', code)
+        code = "".join(path.read_text() for folder in ("cli", "frontend", "model", "report", "sim", "study")
+                       for path in (ROOT / folder).rglob("*") if path.suffix in (".cpp", ".h"))
+        ids = re.findall(r'(?:ExitCode::\w+,|warnings_?\.add(?:_once)?\(|\bwarn\(|\bfail\(|\bid =)\s*"([a-z-]+)"', code)
+        ids += re.findall(r'"([a-z-]+)",\s*Severity::', code) + re.findall(r'\bfail\(cudaError[^;]*,\s*"([a-z]+-[a-z-]+)"\);', code)
         listed = re.findall(r"^\| `([a-z-]+)` \|", (ROOT / "docs/diagnostics.md").read_text(), re.MULTILINE)
         self.assertEqual(set(ids), set(listed))
 
