@@ -109,7 +109,7 @@ std::optional<Part> DeviceCatalog::find_part(const std::string& name) const {
 
 Board DeviceCatalog::read_board(const Entry& memory, std::string name) const {
   memory.allow_only(
-      "dram channels channel_bits rate_mts ports port_bits port_mhz latency_ns write_latency_ns write_gap");
+      "dram channels channel_bits rate_mts ports port_bits port_mhz latency_ns write_latency_ns write_gap efficiency");
   Board board{.name = std::move(name),
               .channels = memory.required("channels").small_integer(1, 256),
               .channel_bits = memory.required("channel_bits").small_integer(8, 1024),
@@ -121,6 +121,7 @@ Board DeviceCatalog::read_board(const Entry& memory, std::string name) const {
       memory.find("write_latency_ns") != nullptr ? memory["write_latency_ns"].number(0, 1e6) : board.latency_ns;
   if (const Entry* gap = memory.find("write_gap")) board.write_gap = gap->integer(0, 1024);
   if (const Entry* clock = memory.find("port_mhz")) board.port_mhz = clock->number(1, 1e4);
+  if (const Entry* share = memory.find("efficiency")) board.efficiency = share->number(0.01, 1);
   const Entry& wanted = memory.required("dram");
   const DataTable table(configs_ / "dram.csv");
   std::vector<std::string> names;

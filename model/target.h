@@ -93,7 +93,8 @@ struct Board {
   double port_mhz = 0;    // 0: they run on the kernel's clock
   double latency_ns = 0;  // of a round trip, without the DRAM's own time
   double write_latency_ns = 0;
-  Cycles write_gap = 0;  // the least that a port leaves between write bursts
+  Cycles write_gap = 0;   // the least that a port leaves between write bursts
+  double efficiency = 1;  // the share of the peak rate that the controller reaches, before refresh and rows
 };
 
 struct OperatorRow {

@@ -1,6 +1,7 @@
 // One DRAM channel: banks with open rows, a shared data bus, read/write turnaround and refresh.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -11,7 +12,9 @@
 
 namespace fsim {
 
-// Serves requests in the order of the calls. A bank opens its row while others use the bus.
+// The controller reorders: a request that waits for its row holds up no other bank, one for a row that is still open
+// goes before one that would close it, and reads and writes go in groups. An answer cannot be taken back, so a request
+// that overtakes delays those that come later, not those that it overtook. The rates of the bus and of each bank hold.
 class DramChannel {
  public:
   explicit DramChannel(const Board& board);
@@ -23,16 +26,26 @@ class DramChannel {
   [[nodiscard]] Picoseconds busy() const { return bus_.busy; }
 
  private:
+  struct Row {
+    std::int64_t number = kNone;
+    Picoseconds opened = 0;  // when it can be read
+    Picoseconds closed = 0;  // of the last one, the earliest time
+  };
+  // The rows that it has opened or is about to, as a ring. Requests for more rows than these are not grouped.
   struct Bank {
-    std::int64_t row = kNone;
-    Picoseconds opened = 0;  // when its row can be read
-    Picoseconds closeable = 0;
+    static constexpr unsigned kRows = 16;
+    std::array<Row, kRows> rows;
+    unsigned newest = 0;
+
+    Row& before(unsigned steps) { return rows.at((newest - steps) % kRows); }
   };
 
   struct Bus {
     Picoseconds free = 0;
     Picoseconds next_activate = 0;
     Picoseconds busy = 0;
+    Picoseconds last_data = 0;
+    Picoseconds turned = 0;  // when the other direction's group ends
     bool writing = false;
   };
   struct Delays {
@@ -49,7 +62,8 @@ class DramChannel {
   };
 
   static Delays delays_of(const DramTiming& timing, double clock);
-  void refresh_until(Picoseconds time, Picoseconds bus_free);
+  void refresh_until(Picoseconds time, Bus& bus);
+  Row& open_row(Bus& bus, Bank& bank, std::int64_t row, Picoseconds arrival) const;
   DataWindow access_row(Bus& bus, std::uint64_t page, std::int64_t bursts, bool writes, Picoseconds arrival);
 
   double clock_;

@@ -108,8 +108,8 @@ class KeyWriter {
   }
   void add(const Board& board) {
     const auto& [name, channels, channel_bits, rate, dram, ports, port_bits, port_mhz, latency, write_latency,
-                 write_gap] = board;
-    put(channels, channel_bits, rate, dram, ports, port_bits, port_mhz, latency, write_latency, write_gap);
+                 write_gap, efficiency] = board;
+    put(channels, channel_bits, rate, dram, ports, port_bits, port_mhz, latency, write_latency, write_gap, efficiency);
   }
   void add(const DramTiming& timing) {
     const auto& [bits, cl, rcd, rp, ras, rfc, refi, wtr, wr, rrd, faw, banks, page_bytes, burst_length] = timing;

@@ -10,3 +10,4 @@ memory:
   ports: 4  # the HP ports, as in kmanev/ZynqUSp-AXI-Speedtest
   port_bits: 128
   latency_ns: 210  # assumed: about the U200's
+  efficiency: 0.65  # assumed: the ZCU102's, which has the same controller
