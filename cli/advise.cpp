@@ -97,15 +97,22 @@ Reports advise(const RunOptions& options, const StudyOptions& study, Warnings& w
                           }).kernel;
   const std::vector<Cure> cures = cures_for(subject, kernel, slowest, config);
   const std::string lead =
-      format_table({{"Time", fmt::format("{:.3f} ms ({} cycles)", before.seconds * 1e3, with_commas(before.cycles))},
+      format_table({{"Time", fmt::format("{} ({} cycles)", duration(before.seconds), with_commas(before.cycles))},
                     {"Bottleneck", fmt::format("{}: {}", before.bottleneck.kind, before.bottleneck.text)}},
                    "ll");
 
   const std::vector<Json> points = simulate_cures(cures, runner, study.workers);
   std::vector<Json> changes;
   changes.reserve(cures.size());
-  for (int index = 0; index < count_of(cures); ++index)
-    changes.push_back(change_of(cures[index], points[index], before));
+  for (int index = 0; index < count_of(cures); ++index) {
+    Json change = change_of(cures[index], points[index], before);
+    // The simpler of two ways to the same design comes first.
+    const auto is_same = [&](const Json& other) {
+      return other.value("gain", 0.0) >= kLeastGain && other["cycles"] == change.value("cycles", Json()) &&
+             other["resources"] == change["resources"];
+    };
+    if (std::ranges::none_of(changes, is_same)) changes.push_back(std::move(change));
+  }
   std::ranges::stable_sort(changes, std::greater(), [](const Json& change) {
     return std::pair{change.value("fits", Json()) != false, change.value("gain", 0.0)};
   });

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <regex>
+#include <set>
 
 #include "cli/design_space.h"
 #include "cli/files.h"
@@ -131,17 +132,38 @@ class CureFinder {
     if (hottest == nullptr) return;
     const std::string loop = "loops." + hottest->label;
     if (!hottest->pipelined) cures_.push_back({"pipeline " + hottest->label, {setting(loop + ".pipeline", true)}});
-    for (const int factor : {2, 4, 8}) {
-      const PointSettings unrolled{setting(loop + ".unroll", factor), setting(loop + ".pipeline", true)};
-      if (hottest->limit.kind == Limit::Kind::Recurrence || !hottest->pipelined) {
-        cures_.push_back(
-            {fmt::format("split the sum in {} into {} parts, which changes its rounding", hottest->label, factor),
-             unrolled});
-        cures_.back().settings.push_back(any_order());
+    const bool recurs = hottest->limit.kind == Limit::Kind::Recurrence;
+    for (const int factor : {2, 4, 8, 16}) {
+      Cure cure{fmt::format("unroll {} by {}", hottest->label, factor),
+                {setting(loop + ".unroll", factor), setting(loop + ".pipeline", true)}};
+      if (!recurs) cures_.push_back(cure);
+      if (const PointSettings banks = banks_for(hottest->label, factor); !banks.empty()) {
+        cure.what += ", with banks to match";
+        cure.settings.insert(cure.settings.end(), banks.begin(), banks.end());
+        if (!recurs) cures_.push_back(cure);
       }
-      if (hottest->limit.kind != Limit::Kind::Recurrence)
-        cures_.push_back({fmt::format("unroll {} by {}", hottest->label, factor), unrolled});
+      cure.what = fmt::format("split the sum in {} into {} parts, which changes its rounding", hottest->label, factor);
+      cure.settings.push_back(any_order());
+      if (recurs || !hottest->pipelined) cures_.push_back(std::move(cure));
     }
+  }
+
+  // Of the arrays on the chip that the loop uses, and that have fewer.
+  [[nodiscard]] PointSettings banks_for(const std::string& label, int banks) const {
+    std::set<PointSetting> found;
+    const auto note_access = [&](const Node& node) {
+      if (node.kind != Node::Kind::Op || !is_access(kernel_.ops[node.value].code)) return;
+      const Array& array = kernel_.arrays[kernel_.ops[node.value].array];
+      const auto built = std::ranges::find(prediction_.arrays, array.name, &Prediction::ArrayRow::name);
+      if (built != prediction_.arrays.end() && built->banks < banks && !array.dims.empty() &&
+          array.dims.back() >= banks)
+        found.insert(cyclic(array.name, banks, count_of(array.dims)));
+    };
+    walk(kernel_.body, [&](const Node& node) {
+      if (node.kind == Node::Kind::Loop && kernel_.loop_name(kernel_.loops[node.index]) == label)
+        walk(node, note_access);
+    });
+    return {found.begin(), found.end()};
   }
 
   const Kernel& kernel_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cli/config.h"
 #include "cli/design_space.h"
 #include "cli/files.h"
 #include "cli/study_commands.h"
@@ -72,7 +73,17 @@ void move_paths(Entry& entry, const std::filesystem::path& folder) {
 
 void write_best(const PointRunner& runner, const PointSettings& settings, const std::filesystem::path& folder) {
   Entry config = runner.config_with(settings);
+  for (const std::string& define : runner.options().defines) {
+    const std::size_t equals = define.find('=');
+    const std::string value = equals == std::string::npos ? "1" : define.substr(equals + 1);
+    set_key(config, fmt::format("define.{}={}", define.substr(0, equals), nlohmann::json(value).dump()));
+  }
   move_paths(config, folder);
+  nlohmann::json includes;
+  for (const Entry& include : config["include"].as_list()) includes.push_back(include.word());
+  for (const std::string& include : runner.options().include_dirs)
+    includes.push_back(std::filesystem::proximate(include, folder).string());
+  if (!includes.empty()) set_key(config, "include=" + includes.dump());
   std::string text = "# The fastest design that fsim explore found to fit.\n";
   for (const Entry& entry : config.members()) text += fmt::format("{}: {}\n", entry.key, to_yaml_line(entry));
   write_file(folder / "best.yaml", text, {});

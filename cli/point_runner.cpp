@@ -31,6 +31,15 @@ std::string failure(const Point& point, const std::string& id, const std::string
   return dump(line);
 }
 
+// Points that differ only in the other keys often make the same simulation, which a worker then runs once.
+PointSettings main_settings(const Point* point) {
+  PointSettings settings = point->settings;
+  std::erase_if(settings, [](const PointSetting& setting) {
+    return setting.key.ends_with("partition") || setting.key.ends_with("burst") || setting.key == "budget";
+  });
+  return settings;
+}
+
 }  // namespace
 
 std::string shell_word(const std::string& word) {
@@ -83,7 +92,8 @@ std::string PointRunner::evaluate(const Point& point) {
     const Evaluated evaluated = subject_->evaluate(config, read_limits(config), warnings);
     std::string line = dump(start_of_line(point));
     line.back() = ',';
-    return line + dump(Json::parse(json_of(evaluated, *subject_, options_, config, warnings))).substr(1);
+    const std::string report = json_of(evaluated, *subject_, options_, config, warnings, /*one_line=*/true);
+    return line.append(report, 1, report.size() - 2);
   } catch (const Error& error) {
     return failure(point, error.first().id, error.first().text);
   } catch (const std::bad_alloc&) {
@@ -96,7 +106,7 @@ void PointRunner::run(const std::vector<Point>& points,
   std::map<std::string, std::vector<const Point*>> groups;
   for (const Point& point : points) groups[execution_key(options_, config_with(point.settings))].push_back(&point);
   while (!groups.empty()) {
-    const std::vector<const Point*> group =
+    std::vector<const Point*> group =
         std::move((groups.contains(key_) ? groups.extract(key_) : groups.extract(groups.begin())).mapped());
     try {
       subject(group.front()->settings);
@@ -105,6 +115,7 @@ void PointRunner::run(const std::vector<Point>& points,
       for (const Point* point : group) take(*point, failure(*point, error.first().id, error.first().text));
       continue;
     }
+    std::ranges::stable_sort(group, {}, main_settings);
     run_jobs(
         std::ssize(group), workers_, [&](std::int64_t job) { return evaluate(*group[job]); },
         [&](std::int64_t job, const std::optional<std::string>& line) {

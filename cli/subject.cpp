@@ -67,8 +67,9 @@ std::string execution_key(const RunOptions& options, const Entry& config) {
 }
 
 std::string json_of(const Evaluated& evaluated, const Subject& subject, const RunOptions& options, const Entry& config,
-                    const Warnings& warnings) {
-  const Provenance provenance{FSIM_VERSION, to_json_text(config), subject.source_hashes, options.program_arguments};
+                    const Warnings& warnings, bool one_line) {
+  const Provenance provenance{FSIM_VERSION, to_json_text(config), subject.source_hashes, options.program_arguments,
+                              one_line};
   return evaluated.program ? json_report(*evaluated.program, *evaluated.target, warnings.all(), provenance)
                            : json_report(evaluated.prediction, *evaluated.target, warnings.all(), provenance);
 }

@@ -51,6 +51,6 @@ std::unique_ptr<Subject> prepare(const RunOptions& options, const Entry& config,
 std::string execution_key(const RunOptions& options, const Entry& config);
 
 std::string json_of(const Evaluated& evaluated, const Subject& subject, const RunOptions& options, const Entry& config,
-                    const Warnings& warnings);
+                    const Warnings& warnings, bool one_line = false);
 
 }  // namespace fsim

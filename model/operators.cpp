@@ -67,9 +67,12 @@ Operator OperatorLibrary::look_up(const std::string& name, int bits) {
   const OperatorRow* timed = nullptr;
   const OperatorRow* sized = nullptr;
   if (const auto rows = target_.operators.find(name); rows != target_.operators.end()) {
+    double to_timed = HUGE_VAL;
+    double to_sized = HUGE_VAL;
     for (const OperatorRow& row : rows->second) {
-      if (row.delay_ns > 0 && (timed == nullptr || distance(row, bits) < distance(*timed, bits))) timed = &row;
-      if (row.area && (sized == nullptr || distance(row, bits) < distance(*sized, bits))) sized = &row;
+      const double to_row = distance(row, bits);
+      if (row.delay_ns > 0 && to_row < to_timed) std::tie(timed, to_timed) = std::pair{&row, to_row};
+      if (row.area && to_row < to_sized) std::tie(sized, to_sized) = std::pair{&row, to_row};
     }
   }
   if (timed == nullptr) timed = sized;

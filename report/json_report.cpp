@@ -143,7 +143,9 @@ Json kernel_row(const Prediction& kernel) {
           {"ports", rows(kernel.ports)}};
 }
 
-std::string dump(const Json& report) { return report.dump(1, ' ', false, Json::error_handler_t::replace) + "\n"; }
+std::string dump(const Json& report, const Provenance& provenance) {
+  return report.dump(provenance.one_line ? -1 : 1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
 
 Json whole_report(const Prediction& prediction, std::span<const Prediction> kernels, const Target& target,
                   const std::vector<Diagnostic>& diagnostics, const Provenance& provenance) {
@@ -180,7 +182,7 @@ Json whole_report(const Prediction& prediction, std::span<const Prediction> kern
 
 std::string json_report(const Prediction& prediction, const Target& target, const std::vector<Diagnostic>& diagnostics,
                         const Provenance& provenance) {
-  return dump(whole_report(prediction, {&prediction, 1}, target, diagnostics, provenance));
+  return dump(whole_report(prediction, {&prediction, 1}, target, diagnostics, provenance), provenance);
 }
 
 // A program that exits with another code gets no report.
@@ -197,7 +199,7 @@ std::string json_report(const ProgramPrediction& program, const Target& target,
                        {"to_device", to_json(program.traffic.to_device)},
                        {"from_device", to_json(program.traffic.from_device)},
                        {"within_device", to_json(program.traffic.within_device)}};
-  return dump(report);
+  return dump(report, provenance);
 }
 
 }  // namespace fsim

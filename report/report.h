@@ -14,6 +14,7 @@ struct Provenance {
   std::string config;  // as JSON, with `--set` applied
   std::map<std::string, std::string> sources;
   std::vector<std::string> arguments;  // of a whole program
+  bool one_line = false;
 };
 
 // Equal inputs give equal bytes.

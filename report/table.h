@@ -14,5 +14,7 @@ std::string format_table(const std::vector<TableRow>& rows, std::string_view ali
 
 // 1,234,567
 std::string with_commas(std::int64_t number);
+// 1.234 ms
+std::string duration(double seconds);
 
 }  // namespace fsim

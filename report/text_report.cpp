@@ -16,11 +16,6 @@ namespace {
 // So that the report fits a screen; the JSON report has every row.
 constexpr std::size_t kMostRows = 6;
 
-std::string duration(double seconds) {
-  if (seconds >= 1) return fmt::format("{:.3f} s", seconds);
-  return seconds >= 1e-3 ? fmt::format("{:.3f} ms", seconds * 1e3) : fmt::format("{:.3f} us", seconds * 1e6);
-}
-
 std::string percent(double share) { return fmt::format("{:.{}f}%", 100 * share, share > 0 && share < 0.095 ? 1 : 0); }
 
 std::string mean(double value) {

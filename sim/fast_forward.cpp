@@ -27,10 +27,10 @@ struct Caution {
 };
 // Requests queue at memory, and their order decides which rows are open. Cores start in step and drift apart, and a
 // slow change must be seen before much is skipped.
-constexpr Caution kCrowded{.first_windows = 8, .least_places = 10, .growth = 0.5, .chaotic_spread = 0.001};
-constexpr Caution kCalm{.first_windows = 6, .least_places = 4, .growth = 1, .chaotic_spread = 0.002};
+constexpr Caution kCrowded{.first_windows = 8, .least_places = 10, .growth = 0.5, .chaotic_spread = 0.02};
+constexpr Caution kCalm{.first_windows = 6, .least_places = 4, .growth = 1, .chaotic_spread = 0.02};
 // Memory keeps up with the schedule, is hidden behind other work, or takes a fixed time.
-constexpr Caution kEven{.first_windows = 2, .least_places = 2, .growth = 1000, .chaotic_spread = 0.003};
+constexpr Caution kEven{.first_windows = 2, .least_places = 2, .growth = 1000, .chaotic_spread = 0.02};
 
 constexpr double kAffordableBursts = 2e7;
 constexpr double kCrowdedLoad = 0.5;
@@ -39,7 +39,7 @@ constexpr double kHardlyDelayed = 0.005;
 // Of the launch. Such a stretch is one of many, whose errors cancel.
 constexpr double kSmallShare = 0.01;
 // Once blocks have been skipped, a system whose windows differ by this much may end over 1% from where it should.
-constexpr double kMisleadingSpread = 0.01;
+constexpr double kMisleadingSpread = 0.02;
 // Elsewhere in the grid other rows meet in a bank, so the time spent on memory may differ by this much though the
 // windows so far agree.
 constexpr double kUnseenSpread = 0.05;

@@ -72,13 +72,20 @@ class Worker {
     return line;
   }
 
-  std::deque<std::int64_t> jobs;  // that it has been given
+  std::deque<std::int64_t> jobs;     // that it has been given
+  std::deque<std::int64_t> planned;  // that it will be given, unless another takes them
 
  private:
   pid_t pid_ = -1;
   int socket_ = -1;
   std::string received_;
 };
+
+void take_last_half(std::deque<std::int64_t>& from, std::deque<std::int64_t>& to) {
+  std::deque<std::int64_t> half(from.begin() + (std::ssize(from) / 2), from.end());
+  from.resize(from.size() / 2);
+  to = std::move(half);
+}
 
 }  // namespace
 
@@ -96,9 +103,15 @@ void run_jobs(std::int64_t jobs, int workers, const Work& work,
     while (std::ssize(running) < std::min<std::int64_t>(workers, left)) running.emplace_back(work);
     std::vector<pollfd> sockets;
     for (Worker& worker : running) {
-      // A second job keeps a worker busy while its first is being stored, but near the end another could take it.
-      const std::size_t ahead = std::ssize(waiting) > 2 * std::ssize(running) ? 2 : 1;
-      for (; !waiting.empty() && worker.jobs.size() < ahead; waiting.pop_front()) worker.give(waiting.front());
+      if (worker.planned.empty()) worker.planned.swap(waiting);
+      if (worker.planned.empty() && worker.jobs.empty()) {
+        const auto planned = [](const Worker& other) { return other.planned.size(); };
+        take_last_half(std::ranges::max_element(running, {}, planned)->planned, worker.planned);
+      }
+      // A second job keeps a worker busy while its first is being stored, but the last ones another could take.
+      for (; !worker.planned.empty() && worker.jobs.size() < (worker.planned.size() > 2 ? 2 : 1);
+           worker.planned.pop_front())
+        worker.give(worker.planned.front());
       sockets.push_back({worker.socket(), POLLIN, 0});
     }
     poll(sockets.data(), sockets.size(), -1);
@@ -110,6 +123,7 @@ void run_jobs(std::int64_t jobs, int workers, const Work& work,
         --left;
         waiting.insert(waiting.begin(), worker->jobs.begin() + 1, worker->jobs.end());
       }
+      if (!alive) waiting.insert(waiting.end(), worker->planned.begin(), worker->planned.end());
       worker = alive ? std::next(worker) : running.erase(worker);
     }
   }

@@ -23,3 +23,7 @@ add_test(NAME "random HLS kernels compute what g++ makes them compute"
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/random_hls_test.py $<TARGET_FILE:fsim>)
 add_test(NAME "whole programs pass their own checks"
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_cases.py $<TARGET_FILE:fsim> ${CMAKE_CURRENT_SOURCE_DIR}/programs)
+add_test(NAME "sweep, explore and advise"
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/study_test.py $<TARGET_FILE:fsim>)
+add_test(NAME "a sweep on a one-node Slurm"
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/slurm_test.py $<TARGET_FILE:fsim>)
