@@ -21,25 +21,26 @@ struct Caution {
   double least_places;
   // A skip is no longer than this times the stretch so far.
   double growth;
-  // Windows that differ by more than this show tasks contending for memory. Such a system is chaotic, and a skip can
-  // tip it into another pattern, so it is simulated in full unless that takes more than kAffordableBursts.
-  double chaotic_spread;
 };
 // Requests queue at memory, and their order decides which rows are open. Cores start in step and drift apart, and a
 // slow change must be seen before much is skipped.
-constexpr Caution kCrowded{.first_windows = 8, .least_places = 10, .growth = 0.5, .chaotic_spread = 0.02};
-constexpr Caution kCalm{.first_windows = 6, .least_places = 4, .growth = 1, .chaotic_spread = 0.02};
+constexpr Caution kCrowded{.first_windows = 8, .least_places = 10, .growth = 0.5};
+// Requests queue, but either the schedule or the DRAM's rate sets the pace, and their order matters little.
+constexpr Caution kPaced{.first_windows = 4, .least_places = 5, .growth = 2};
+constexpr Caution kCalm{.first_windows = 6, .least_places = 4, .growth = 1};
 // Memory keeps up with the schedule, is hidden behind other work, or takes a fixed time.
-constexpr Caution kEven{.first_windows = 2, .least_places = 2, .growth = 1000, .chaotic_spread = 0.02};
+constexpr Caution kEven{.first_windows = 2, .least_places = 2, .growth = 1000};
 
+// Windows that differ by more than this show tasks contending for memory. Such a system is chaotic, and a skip can tip
+// it into another pattern, so it is simulated in full unless that takes more than kAffordableBursts.
+constexpr double kChaoticSpread = 0.02;
 constexpr double kAffordableBursts = 2e7;
 constexpr double kCrowdedLoad = 0.5;
 constexpr double kSaturatedLoad = 0.9;
 constexpr double kHardlyDelayed = 0.005;
+constexpr double kHeldBack = 0.2;
 // Of the launch. Such a stretch is one of many, whose errors cancel.
 constexpr double kSmallShare = 0.01;
-// Once blocks have been skipped, a system whose windows differ by this much may end over 1% from where it should.
-constexpr double kMisleadingSpread = 0.02;
 // Elsewhere in the grid other rows meet in a bank, so the time spent on memory may differ by this much though the
 // windows so far agree.
 constexpr double kUnseenSpread = 0.05;
@@ -88,8 +89,7 @@ void FastForward::measure(Slot& slot, const Activity& activity, Picoseconds now)
   slot.load = busy / cycles;
   slot.stalled = sum_of(activity.task_stall - before.task_stall) / cycles;
   slot.delayed = 1 - (static_cast<double>(scheduled) * slot.since_skip.count / cycles);
-  if (slot.skipped_in_stretch && slot.stretch->of_blocks && slot.in_stretch.spread() > kMisleadingSpread &&
-      !setup_.wary)
+  if (slot.skipped_in_stretch && slot.stretch->of_blocks && slot.in_stretch.spread() > kChaoticSpread && !setup_.wary)
     misled_ = misled_ || (may_be_chaotic(total_load()) && is_affordable(slot));
 }
 
@@ -103,15 +103,16 @@ double FastForward::skippable_windows(const Slot& slot, double load, bool drift)
                                 : all * static_cast<double>(slot.stretch->cycles) /
                                       static_cast<double>(std::max<Cycles>(setup_.scheduled, 1));
   const bool even = load == 0 || share < kSmallShare || (slot.delayed < kHardlyDelayed && load < kSaturatedLoad);
-  const Caution& uneven = contends && load >= kCrowdedLoad ? kCrowded : kCalm;
-  const Caution& caution = even ? kEven : uneven;
+  const bool crowded = contends && load >= kCrowdedLoad;
+  const bool paced = crowded && (overlaps() || slot.delayed >= kHeldBack);
+  const Caution& caution = even ? kEven : paced ? kPaced : crowded ? kCrowded : kCalm;
   if (slot.in_stretch.count < caution.first_windows) return 0;
   const double spread = slot.in_stretch.spread();
-  const bool chaotic =
-      drift || (contends && spread > caution.chaotic_spread) || (setup_.wary && slot.stretch->of_blocks);
+  const bool chaotic = drift || (contends && spread > kChaoticSpread) || (setup_.wary && slot.stretch->of_blocks);
   if (chaotic && is_affordable(slot)) return 0;
 
-  const double unseen = std::min(places_for(kUnseenSpread * std::min(slot.stalled, load)), kCrowded.least_places);
+  const double unseen =
+      std::min(places_for(kUnseenSpread * std::min(slot.stalled, load)), (paced ? kPaced : kCrowded).least_places);
   const double places = std::max(caution.least_places, std::min(share, 1.0) * std::max(unseen, places_for(spread)));
   // Steps are unequal, so that the places do not fall in step with the rows of a grid.
   const double step = all / places * (0.75 + (0.5 * std::fmod(slot.in_stretch.count * std::numbers::phi, 1)));

@@ -50,6 +50,26 @@ TEST_CASE("a stream reaches the peak rate less refresh") {
   CHECK(dram.busy() == end - 11 * kClock);
 }
 
+TEST_CASE("a request that waits for its row holds up no other bank") {
+  DramChannel dram = ddr3();
+  dram.access(0, 64, false, 0);
+  dram.access(kPage, 64, false, 0);
+  const DataWindow conflict = dram.access(8 * kPage, 64, false, 100 * kClock);
+  const DataWindow hit = dram.access(kPage + 64, 64, false, 100 * kClock);
+  CHECK(conflict.first == (100 + 11 + 11 + 11) * kClock);
+  CHECK(hit.first == (100 + 11 + 4) * kClock);
+}
+
+TEST_CASE("queued requests that alternate between two rows of a bank open each row once") {
+  DramChannel dram = ddr3();
+  constexpr int kRequests = 64;
+  Picoseconds end = 0;
+  for (std::uint64_t request = 0; request < kRequests; ++request)
+    end = std::max(end, dram.access((request % 2 * 8 * kPage) + (request / 2 * 64), 64, false, 0).last);
+  CHECK(end >= kRequests * 4 * kClock);
+  CHECK(end <= ((kRequests * 4) + (2 * (28 + 11))) * kClock);
+}
+
 TEST_CASE("a small access takes a whole burst, and a read after a write waits for the bus to turn") {
   DramChannel dram = ddr3();
   const DataWindow write = dram.access(0, 4, true, 0);
