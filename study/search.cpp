@@ -12,8 +12,6 @@
 namespace fsim {
 namespace {
 
-constexpr int kBatch = 8;
-
 class Search {
  public:
   Search(const std::vector<int>& levels, const EvaluateChoices& evaluate)
@@ -21,10 +19,12 @@ class Search {
 
   void run(std::int64_t evaluations) {
     try_out(first_choices(std::min<std::int64_t>(evaluations, std::max<std::int64_t>(evaluations / 8, 4))));
+    // Large batches keep cores busy, but a short search needs rounds to learn in.
+    const std::int64_t batch = std::clamp<std::int64_t>(evaluations / 24, 2, 8);
     for (int round = 0; std::ssize(tried_) < evaluations; ++round) {
       // The last quarter goes to the smaller designs of the front.
       const bool for_front = 4 * std::ssize(tried_) >= 3 * evaluations;
-      try_out(next_choices(std::min<std::int64_t>(kBatch, evaluations - std::ssize(tried_)), for_front, round));
+      try_out(next_choices(std::min<std::int64_t>(batch, evaluations - std::ssize(tried_)), for_front, round));
     }
   }
 
