@@ -239,7 +239,14 @@ int emit_block(llvm::Module& module, const Kernel& kernel, const Dim3& block, co
                                           llvm::GlobalValue::ExternalLinkage, kBlockFunction, module);
   function->setDoesNotThrow();
   builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", function));
-  return BlockEmitter(builder, kernel, block, execution, shortcuts).run();
+  const int depths = BlockEmitter(builder, kernel, block, execution, shortcuts).run();
+  // The time to optimise grows with the square of the nesting.
+  constexpr int kMostOptimisedDepths = 32;
+  if (depths > kMostOptimisedDepths) {
+    function->addFnAttr(llvm::Attribute::NoInline);
+    function->addFnAttr(llvm::Attribute::OptimizeNone);
+  }
+  return depths;
 }
 
 }  // namespace fsim

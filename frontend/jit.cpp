@@ -16,7 +16,9 @@ CompiledCode::CompiledCode(const char* function, const char* passes, const std::
   module->setDataLayout(machine->createDataLayout());
   module->setTargetTriple(machine->getTargetTriple().str());
   emit(*module);
-  run_passes(*module, passes, machine.get());
+  const bool plain = module->getFunction(function)->hasOptNone();
+  run_passes(*module, plain ? "verify" : passes, machine.get());
+  if (plain) host.setCodeGenOptLevel(llvm::CodeGenOptLevel::None);
 
   jit_ = take(llvm::orc::LLJITBuilder().setJITTargetMachineBuilder(std::move(host)).create());
   check(jit_->addIRModule({std::move(module), std::move(context)}));

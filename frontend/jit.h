@@ -15,7 +15,8 @@ namespace fsim {
 
 class CompiledCode {
  public:
-  // `emit` defines `function`, which takes one pointer. `passes` is an LLVM pipeline.
+  // `emit` defines `function`, which takes one pointer. `passes` is an LLVM pipeline, which a function that is
+  // `optnone` does without.
   CompiledCode(const char* function, const char* passes, const std::function<void(llvm::Module&)>& emit);
   ~CompiledCode();
 

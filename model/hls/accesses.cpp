@@ -180,8 +180,10 @@ Accesses::Made Accesses::load(const Op& op, Operation made) {
     if (first.code == Opcode::Load && !blocks && first.condition != guard) first.condition = kNone;
     return {as_type(known->second.value, op.type)};
   }
-  for (const auto& [place, word] : words) {
-    if (unread_.contains(word.access) && may_overlap(hardware_, graph_[word.access], made)) unread_.erase(word.access);
+  widest_ = std::max(widest_, key.second);
+  for (const auto& word : nearby(words, key, widest_)) {
+    const OperationId other = word->second.access;
+    if (unread_.contains(other) && may_overlap(hardware_, graph_[other], made)) unread_.erase(other);
   }
   int scope = graph_.depth();
   const int least = std::max({graph_.floor, graph_[made.operands[0]].scope, blocks ? conditional_floor : 0});
@@ -210,7 +212,10 @@ OperationId Accesses::store(Operation made, bool is_volatile) {
     Operation& earlier = graph_[known->second.access];
     if (earlier.body == graph_.body && (guard == kNone || earlier.guard == guard)) earlier.live = false;
   }
-  std::erase_if(words, [&](const auto& entry) { return may_overlap(hardware_, graph_[entry.second.access], made); });
+  widest_ = std::max(widest_, key.second);
+  for (const auto& word : nearby(words, key, widest_)) {
+    if (may_overlap(hardware_, graph_[word->second.access], made)) words.erase(word);
+  }
   const OperationId value = made.operands[1];
   const OperationId id = add_effect(std::move(made));
   if (is_volatile) return id;

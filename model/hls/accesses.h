@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/hls/graph.h"
+#include "model/hls/nearby.h"
 
 namespace fsim {
 
@@ -21,7 +22,7 @@ class Accesses {
     OperationId value = kNone;
     OperationId access = kNone;
   };
-  using Words = std::map<MemoryId, std::map<std::pair<Linear, int>, Word>>;
+  using Words = std::map<MemoryId, std::map<Extent, Word>>;
 
   Accesses(Hardware& hardware, Graph& graph, const Kernel& kernel, std::vector<MemoryId> first, const Habits& habits);
 
@@ -91,6 +92,7 @@ class Accesses {
   std::map<ArrayId, int> uses_;
   std::set<std::pair<int, ArrayId>> instantiated_;  // by call
   Words words_;
+  int widest_ = 1;  // of the accesses so far, in bytes
   std::vector<OpenLoop> loops_;
   std::set<OperationId> unread_;            // stores that nothing has read yet
   std::map<MemoryId, OperationId> popped_;  // the latest

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "model/datapath.h"
 #include "model/hls/conditions.h"
 #include "model/hls/distance.h"
 #include "model/hls/modules.h"
+#include "model/hls/nearby.h"
 #include "model/hls/variables.h"
 #include "model/hls/waivers.h"
 
@@ -177,22 +179,35 @@ class Orderer {
     std::erase_if(all, [&](OperationId id) { return !is_access(at(id).code); });
     const auto stores = std::ranges::count_if(all, [&](OperationId id) { return at(id).writes() && !at(id).rides; });
     if (memory.is_registers()) find_overwritten(all);
-    for (auto later = all.begin(); later != all.end() && stores > 0; ++later) {
+    const bool across_trips = body_->pipelined && loop_ != nullptr;
+    std::map<Extent, std::vector<int>> filed;  // places in `all`
+    int widest = 1;
+    for (int place = 0; place < count_of(all) && stores > 0; ++place) {
       limits_.check_time("of ordering accesses");
-      for (auto earlier = all.begin(); earlier != later; ++earlier) {
-        const Operation& a = at(*earlier);
-        const Operation& b = at(*later);
-        if ((!a.writes() && !b.writes()) || std::ranges::find_first_of(a.banks, b.banks) == a.banks.end()) continue;
-        if (may_overlap(hardware_, a, b) && !conditions_.exclude_each_other(a, b) && admitted(a, b, 0) == 0)
-          add(*earlier, *later,
-              !a.writes()             ? std::optional(0)
-              : memory.is_registers() ? std::nullopt
-                                      : std::optional(end_of(*earlier)));
-        if (!body_->pipelined || loop_ == nullptr) continue;
-        order_across_trips(memory, *later, *earlier, stores == 1);
-        order_across_trips(memory, *earlier, *later, stores == 1);
-      }
+      const Extent extent{hardware_.offset_of(at(all[place])), at(all[place]).type.bytes()};
+      widest = std::max(widest, extent.second);
+      std::vector<int> earlier(across_trips ? place : 0);
+      std::iota(earlier.begin(), earlier.end(), 0);
+      for (const auto& entry : nearby(filed, extent, widest))
+        earlier.insert(earlier.end(), entry->second.begin(), entry->second.end());
+      if (!across_trips) std::ranges::sort(earlier);
+      for (const int other : earlier) order_pair(memory, all[other], all[place], stores == 1);
+      if (!across_trips) filed[extent].push_back(place);
     }
+  }
+
+  void order_pair(const Memory& memory, OperationId earlier, OperationId later, bool lone_store) {
+    const Operation& a = at(earlier);
+    const Operation& b = at(later);
+    if ((!a.writes() && !b.writes()) || std::ranges::find_first_of(a.banks, b.banks) == a.banks.end()) return;
+    if (may_overlap(hardware_, a, b) && !conditions_.exclude_each_other(a, b) && admitted(a, b, 0) == 0)
+      add(earlier, later,
+          !a.writes()             ? std::optional(0)
+          : memory.is_registers() ? std::nullopt
+                                  : std::optional(end_of(earlier)));
+    if (!body_->pipelined || loop_ == nullptr) return;
+    order_across_trips(memory, later, earlier, lone_store);
+    order_across_trips(memory, earlier, later, lone_store);
   }
 
   // With one store, the tool keeps its address and data for a trip, and gives them to a load of the same word.
