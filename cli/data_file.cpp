@@ -8,6 +8,7 @@
 #include <regex>
 
 #include "cli/files.h"
+#include "cli/text_numbers.h"
 #include "model/fold.h"
 #include "model/text.h"
 
@@ -28,8 +29,8 @@ T read_as(const std::uint8_t* place, std::size_t bytes = sizeof(T)) {
 
 int bits_of(const Scalar& scalar) { return scalar.bits > 0 ? scalar.bits : std::min(scalar.bytes, 8) * 8; }
 
-Error bad_data(const std::filesystem::path& file, int line, const std::string& text) {
-  return {ExitCode::BadConfig, "bad-data", {file.string(), line}, text};
+Error bad_data(const std::filesystem::path& file, const std::string& text) {
+  return {ExitCode::BadConfig, "bad-data", {file.string()}, text};
 }
 
 Format format_of(const std::filesystem::path& file, const Location& wanted_at) {
@@ -60,81 +61,6 @@ std::vector<Number> to_row_order(const std::vector<Number>& columns_first, const
       rest /= extent;
     }
     numbers[to] = columns_first[from];
-  }
-  return numbers;
-}
-
-std::vector<Number> read_npy(const std::filesystem::path& file, std::string content) {
-  constexpr std::size_t kLongestHeader = 4096;
-  if (!content.starts_with(kNpyMagic) || content.size() < 12) throw bad_data(file, 0, "this is not a .npy file");
-  const std::size_t length_bytes = content[6] == 1 ? 2 : 4;
-  const auto length = read_as<std::uint32_t>(reinterpret_cast<const std::uint8_t*>(content.data() + 8), length_bytes);
-  const std::string header = content.substr(8 + length_bytes, std::min<std::size_t>(length, kLongestHeader));
-  std::smatch type;
-  std::smatch dims;
-  if (!std::regex_search(header, type, std::regex(R"('descr':\s*'([<>|=])([iu][1248]|f[48]|b1)')")) ||
-      !std::regex_search(header, dims, std::regex(R"('shape':\s*\(([\d, L]*)\))"))) {
-    throw bad_data(file, 0, "fsim reads .npy files of integers, bools, float32 and float64, and this is none of those");
-  }
-  const Scalar scalar{static_cast<Scalar::Kind>(kNpyKinds.find(type.str(2)[0])), type.str(2)[1] - '0'};
-  std::vector<std::size_t> shape;
-  double count = 1;
-  for (const std::string& extent : split(dims.str(1), ',')) {
-    if (trim(extent).empty()) continue;
-    shape.push_back(std::strtoull(extent.c_str(), nullptr, 10));
-    count *= static_cast<double>(shape.back());
-  }
-  content.erase(0, 8 + length_bytes + length);
-  if (count * scalar.bytes != static_cast<double>(content.size())) {
-    throw bad_data(
-        file, 0,
-        fmt::format("its header promises {} bytes of data, but it has {}", count * scalar.bytes, content.size()));
-  }
-  for (auto place = content.begin(); type.str(1) == ">" && place != content.end(); place += scalar.bytes)
-    std::reverse(place, place + scalar.bytes);
-  const std::vector<Number> numbers = decode_elements(content, {scalar.bytes, {scalar}});
-  return std::regex_search(header, std::regex(R"('fortran_order':\s*True)")) ? to_row_order(numbers, shape) : numbers;
-}
-
-// With semicolons or tabs between the fields, a comma is a decimal point.
-std::vector<std::string> fields_of(std::string line, char separator) {
-  std::erase(line, '"');
-  if (separator != ',') std::ranges::replace(line, ',', '.');
-  std::ranges::replace(line, '\t', separator == '\t' ? '\t' : ' ');
-  std::vector<std::string> cells = split(line, separator);
-  while (!cells.empty() && trim(cells.back()).empty()) cells.pop_back();
-  std::vector<std::string> fields;
-  for (const std::string& cell : cells) {
-    if (trim(cell).empty() && separator != '\t') fields.emplace_back();
-    std::ranges::copy_if(split(cell, ' '), std::back_inserter(fields),
-                         [](const std::string& word) { return !word.empty(); });
-  }
-  return fields;
-}
-
-// Lines with no number in them may come before the first that has one, as a title or column names. A comment needs a
-// space after its `#`, or a spreadsheet's #N/A would be one.
-std::vector<Number> read_text_numbers(const std::filesystem::path& file, std::string content) {
-  if (content.find('\n') == std::string::npos) std::ranges::replace(content, '\r', '\n');
-  char separator = content.find(';') == std::string::npos ? ',' : ';';
-  if (separator == ',' && content.find('\t') != std::string::npos && content.find(",\t") == std::string::npos)
-    separator = '\t';
-  std::vector<Number> numbers;
-  int line_number = 0;
-  for (const std::string& line : split(content, '\n')) {
-    ++line_number;
-    const std::vector<std::string> fields =
-        fields_of(std::string(trim(line.substr(0, (line + " ").find("# ")))), separator);
-    if (numbers.empty() &&
-        std::ranges::none_of(fields, [](const std::string& field) { return parse_number(field).has_value(); }))
-      continue;
-    for (const std::string& field : fields) {
-      const auto number = parse_number(field);
-      if (!number)
-        throw bad_data(file, line_number,
-                       field.empty() ? "a field is empty" : fmt::format("'{:.40}' is not a number", field));
-      numbers.push_back(*number);
-    }
   }
   return numbers;
 }
@@ -215,14 +141,45 @@ std::string format_scalar(Number value, const Scalar& scalar) {
                                                : fmt::format("{}", static_cast<double>(value));
 }
 
+std::vector<Number> parse_npy(std::string content, const std::string& file) {
+  constexpr std::size_t kLongestHeader = 4096;
+  if (!content.starts_with(kNpyMagic) || content.size() < 12) throw bad_data(file, "this is not a .npy file");
+  const std::size_t length_bytes = content[6] == 1 ? 2 : 4;
+  const auto length = read_as<std::uint32_t>(reinterpret_cast<const std::uint8_t*>(content.data() + 8), length_bytes);
+  const std::string header = content.substr(8 + length_bytes, std::min<std::size_t>(length, kLongestHeader));
+  std::smatch type;
+  std::smatch dims;
+  if (!std::regex_search(header, type, std::regex(R"('descr':\s*'([<>|=])([iu][1248]|f[48]|b1)')")) ||
+      !std::regex_search(header, dims, std::regex(R"('shape':\s*\(([\d, L]*)\))"))) {
+    throw bad_data(file, "fsim reads .npy files of integers, bools, float32 and float64, and this is none of those");
+  }
+  const Scalar scalar{static_cast<Scalar::Kind>(kNpyKinds.find(type.str(2)[0])), type.str(2)[1] - '0'};
+  std::vector<std::size_t> shape;
+  double count = 1;
+  for (const std::string& extent : split(dims.str(1), ',')) {
+    if (trim(extent).empty()) continue;
+    shape.push_back(std::strtoull(extent.c_str(), nullptr, 10));
+    count *= static_cast<double>(shape.back());
+  }
+  content.erase(0, 8 + length_bytes + length);
+  if (count * scalar.bytes != static_cast<double>(content.size())) {
+    throw bad_data(
+        file, fmt::format("its header promises {} bytes of data, but it has {}", count * scalar.bytes, content.size()));
+  }
+  for (auto place = content.begin(); type.str(1) == ">" && place != content.end(); place += scalar.bytes)
+    std::reverse(place, place + scalar.bytes);
+  const std::vector<Number> numbers = decode_elements(content, {scalar.bytes, {scalar}});
+  return std::regex_search(header, std::regex(R"('fortran_order':\s*True)")) ? to_row_order(numbers, shape) : numbers;
+}
+
 std::vector<Number> read_numbers(const std::filesystem::path& file, const Element& element, const Location& wanted_at) {
   const Format format = format_of(file, wanted_at);
-  if (format == Format::Text) return read_text_numbers(file, read_text(file, wanted_at));
+  if (format == Format::Text) return parse_text_numbers(read_text(file, wanted_at), file.string());
   std::string content = read_file(file, wanted_at);
-  if (format == Format::Npy) return read_npy(file, std::move(content));
+  if (format == Format::Npy) return parse_npy(std::move(content), file.string());
   if (content.size() % element.bytes != 0) {
     throw bad_data(
-        file, 0, fmt::format("its {} bytes are not a whole number of {}-byte elements", content.size(), element.bytes));
+        file, fmt::format("its {} bytes are not a whole number of {}-byte elements", content.size(), element.bytes));
   }
   return decode_elements(content, element);
 }

@@ -28,8 +28,9 @@ TEST_CASE("what is saved in any format reads back the same") {
 }
 
 TEST_CASE("text data is read as people write it") {
-  const std::string text = GENERATE("1.5,2\n3,-4\n", "\xEF\xBB\xBFleft,right\r\n1.5, 2,\r\n\r\n3, -4,\r\n",
-                                    "1,5;2\n3;-4", "# by hand\n1.5\t2  3\n-4e0 # last");
+  const std::string text =
+      GENERATE("1.5,2\n3,-4\n", "\xEF\xBB\xBFleft,right\r\n1.5, 2,\r\n\r\n3, -4,\r\n", "1,5;2\n3;-4",
+               "Weights; by row\n1.5,2\n3,\u22124", "\"1,5\",2\n3,-4", "# by hand\n1.5\t2  3\n-4e0 # last");
   Scenario scenario = copier();
   scenario.write("in.csv", text);
   scenario.keep("out");
@@ -38,10 +39,17 @@ TEST_CASE("text data is read as people write it") {
 }
 
 TEST_CASE("bad data is refused at its line") {
-  const auto [text, words] = GENERATE(table<std::string, std::string>({{"1,2\n3,four\n", "in.csv:2:"},
-                                                                       {"1,,2\n3,4\n", "in.csv:1:"},
-                                                                       {"#N/A,0\n1,2,3,4\n", "in.csv:1:"},
-                                                                       {"1,2,3\n", "3 values"}}));
+  const auto [text, words] =
+      GENERATE(table<std::string, std::string>({{"1,2\n3,four\n", "in.csv:2:"},
+                                                {"1,,2\n3,4\n", "in.csv:1:"},
+                                                {"#N/A,0\n1,2,3,4\n", "in.csv:1:"},
+                                                {"1,2\n3,\n4,5", "in.csv:2: error: the last field"},
+                                                {"1,5 2,5\n", "decimal comma"},
+                                                {"0,001\n0,5\n", "decimal comma"},
+                                                {"1\t2\n3\t4,000", "in.csv:2: error: the comma of '4,000'"},
+                                                {"1,5;2\n3;4.000", "points too"},
+                                                {"Run 3\n1,2,3,4", "a title"},
+                                                {"1,2,3\n", "3 values"}}));
   Scenario scenario = copier();
   scenario.write("in.csv", text);
   const Failure failure = scenario.fail({"args.in.file=" + scenario.path("in.csv")});
