@@ -30,6 +30,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   # libstdc++ 12's stable_sort uses a function that it has itself deprecated, and Clang 19 blames the caller.
   add_compile_options(-Wno-deprecated-declarations)
 endif()
+option(FSIM_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+if(FSIM_SANITIZE)
+  add_compile_options(-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
 # fsim finds its data at ../share/fsim from the executable.
@@ -45,6 +50,7 @@ add_subdirectory(report)
 add_subdirectory(cli)
 add_subdirectory(benchmarks/speed)
 add_subdirectory(scripts/tidy)
+add_subdirectory(packaging)
 
 enable_testing()
 add_subdirectory(tests)

@@ -74,7 +74,7 @@ void add_commands(CLI::App& app, Request& request) {
   add_command(app, "report", "Writes the tables and figures of a study", "study, then open study/report/report.html")
       .add_option("folder", study.folder, "The --out folder of fsim sweep or fsim explore")
       ->required();
-  app.add_subcommand("devices", "Lists the boards and chips");
+  add_command(app, "devices", "Lists the boards and chips", "| grep zcu");
 
   for (CLI::App* command : {&run, &sweep, &explore, &advise, &compare}) add_run_options(*command, options, study.quiet);
   for (CLI::App* command : {&run, &advise, &compare})
@@ -129,6 +129,7 @@ std::string dispatch(std::vector<std::string> arguments, Warnings& warnings) {
   CLI::App app("Predicts the time, bank conflicts and resources of CUDA, OpenCL or HLS C++ code on an FPGA.", "fsim");
   app.set_version_flag("--version", "fsim " FSIM_VERSION);
   app.require_subcommand(0, 1);
+  app.footer("Start with `fsim init kernel.cu > config.yaml`. `fsim COMMAND --help` has each command's options.");
   Request request;
   add_commands(app, request);
 

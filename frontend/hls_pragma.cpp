@@ -110,6 +110,7 @@ std::optional<ParsedHlsPragma> parse_hls_pragma(const std::vector<std::string>& 
            !is_among(lower_case(tokens[at + 1]), grammar.numbers)) {
       parsed.variables.push_back({at + 1, end_of_value(tokens, at + 1)});
       at = parsed.variables.back().end;
+      if (at == parsed.variables.back().begin) parsed.variables.pop_back();
     }
   }
   return parsed;

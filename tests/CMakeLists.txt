@@ -1,4 +1,6 @@
 find_package(Catch2 2 REQUIRED)
+# Debian's own, which has the modules that scripts/test installs.
+set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "The Python of the tests")
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(Catch)
 
@@ -10,6 +12,7 @@ target_compile_options(fsim-tests PRIVATE -O0)
 target_precompile_headers(fsim-tests PRIVATE <catch2/catch.hpp> <nlohmann/json.hpp> <filesystem> <fmt/format.h>)
 set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 catch_discover_tests(fsim-tests)
+add_subdirectory(fuzz)
 
 add_test(NAME "input cases get their exit codes and messages"
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_cases.py $<TARGET_FILE:fsim> ${CMAKE_CURRENT_SOURCE_DIR}/cases)
@@ -17,7 +20,7 @@ add_test(NAME "the command line and the published FCUDA results"
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/command_line_test.py $<TARGET_FILE:fsim>)
 add_test(NAME "accuracy against published synthesis results"
   COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/benchmarks/accuracy.py $<TARGET_FILE:fsim> --check)
-add_test(NAME "bandwidth against the U200's measurements"
+add_test(NAME "bandwidth against measurements on boards"
   COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/benchmarks/bandwidth/bandwidth.py $<TARGET_FILE:fsim> --check)
 add_test(NAME "random HLS kernels compute what g++ makes them compute"
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/random_hls_test.py $<TARGET_FILE:fsim>)
@@ -27,3 +30,5 @@ add_test(NAME "sweep, explore and advise"
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/study_test.py $<TARGET_FILE:fsim>)
 add_test(NAME "a sweep on a one-node Slurm"
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/slurm_test.py $<TARGET_FILE:fsim>)
+add_test(NAME "an installation, its help, its completion and its schema"
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/installation_test.py ${PROJECT_BINARY_DIR})

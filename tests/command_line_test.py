@@ -1,7 +1,9 @@
 """Tests of the executable itself: command_line_test.py FSIM."""
 import json
+import os
 import re
 import shlex
+import signal
 import subprocess
 import sys
 import tempfile
@@ -91,6 +93,43 @@ class CommandLine(unittest.TestCase):
         ids += re.findall(r'"([a-z-]+)",\s*Severity::', code) + re.findall(r'\bfail\(cudaError[^;]*,\s*"([a-z]+-[a-z-]+)"\);', code)
         listed = re.findall(r"^\| `([a-z-]+)` \|", (ROOT / "docs/diagnostics.md").read_text(), re.MULTILINE)
         self.assertEqual(set(ids), set(listed))
+
+    def test_every_diagnostic_has_a_test(self):
+        tests = "".join(path.read_text() for path in (ROOT / "tests").rglob("*") if path.name.endswith(("_test.cpp", "_test.py")))
+        listed = re.findall(r"^\| `([a-z-]+)` \|", (ROOT / "docs/diagnostics.md").read_text(), re.MULTILINE)
+        self.assertEqual([one for one in listed if not re.search(rf"\[{one}\\?\]", tests)], [])
+
+    def test_common_mistakes_get_their_ids_and_exit_codes(self):
+        launch = ["--set", "launch={grid: 1, block: 2}"]
+        for name, text, more, code, message in (
+                ("k.cu", "__global__ void k() {}", ["--config", "absent.yaml"], 2, "[cannot-read]"),
+                ("k.cu", "__global__ void k() {}", ["--fast"], 2, "[command-line]"),
+                ("k.cu", "__global__ void k(int n) {}", launch, 2, "[missing-key]"),
+                ("k.cu", "__global__ void k() {}", [*launch, "--set", "device=zcu999"], 2, "[unknown-device]"),
+                ("k.cl", "kernel void k() { get_global_id(0); }", ["--set", "launch={global: 10, local: 4}"], 2, "[opencl-launch]"),
+                ("k.cu", "__global__ void k() { ) }", launch, 3, "[compile]"),
+                ("k.cu", "__global__ void k() {}\nint f();\nint main() { return f(); }", [], 3, "[undefined]"),
+                ("k.cu", "__global__ void k() {}\nint main() { k<<<1, 1>>>(); return 7; }", [], 4, "[program-failed]"),
+                ("k.cu", "__global__ void k() {\nif (threadIdx.x) __syncthreads();\n__syncthreads(); }", launch, 4, "[divergent-barrier]")):
+            (self.folder / name).write_text(text)
+            done = fsim("run", self.folder / name, *more)
+            self.assertEqual(done.returncode, code, done.stderr)
+            self.assertIn(message, done.stderr)
+
+    def test_init_says_when_its_guess_does_not_run(self):
+        (self.folder / "k.cu").write_text("__global__ void k(int* v) { v[-1] = 0; }")
+        done = fsim("init", self.folder / "k.cu")
+        self.assertEqual(done.returncode, 0)
+        self.assertIn("[init-guess]", done.stderr)
+
+    def test_a_crash_is_reported_as_a_fault_of_fsim(self):
+        os.mkfifo(self.folder / "config.yaml")
+        with subprocess.Popen([FSIM, *MATMUL[:3], self.folder / "config.yaml"], cwd=ROOT, stderr=subprocess.PIPE, text=True) as running:
+            # It opens once fsim is reading.
+            with (self.folder / "config.yaml").open("w"):
+                running.send_signal(signal.SIGILL)
+                self.assertIn("[internal]", running.stderr.read())
+        self.assertEqual(running.returncode, 1)
 
 
 unittest.main()

@@ -214,7 +214,7 @@ TEST_CASE("an unfinished study is reported as unfinished", "[study-report]") {
   folder.files.write("points.jsonl", folder.files.read("points.jsonl") + R"({"index": 8, "sett)");
   folder.report();
   REQUIRE(folder.warnings.all().size() == 1);
-  CHECK(folder.warnings.all().front().id == "unfinished-study");
+  CHECK_THAT(to_string(folder.warnings.all().front()), Mentions({"[unfinished-study]"}));
   for (const char* name : {"report.html", "report.tex", "front-table.tex", "points-table.md"})
     CHECK_THAT(folder.read(name), Mentions({"unfinished", "8 of its 20"}));
 

@@ -146,10 +146,14 @@ class Studies(unittest.TestCase):
         line = config.count("\n") + 2
         many = "\n  ".join(f"{key}: {list(range(1, 33))}" for key in ("design.cores", "design.unroll", "design.partition", "design.port.outstanding"))
         for sweep, code, place, fault in (("design.unrol: [1]", 2, line, "unknown-key"), ("design.unroll: [1, two]", 2, line, "bad-value"),
-                                          ("design.unroll: []", 2, line, "bad-value"), (many, 5, r"\d+", "sweep-limit")):
+                                          ("design.unroll: []", 2, line, "bad-value")):
             (self.folder / "bad.yaml").write_text(f"{config}sweep:\n  {sweep}\n")
             done = self.fsim("sweep", "kernel.cu", "--config", "bad.yaml", "--out", "study", code=code)
             self.assertRegex(done.stderr, rf"^bad.yaml:{place}:.*\[{fault}\]")
+        (self.folder / "many.yaml").write_text(f"{config}sweep:\n  {many}\n")
+        for arguments in (["sweep", "kernel.cu", "--config", "many.yaml"], ["sweep", *SWEEP, "--set", "limits.points=7"],
+                          ["explore", *MATMUL, "--exhaustive", "--set", "limits.points=7"]):
+            self.assertRegex(self.fsim(*arguments, "--out", "study", code=5).stderr, r"limits.points.*\[sweep-limit\]")
         self.fsim("sweep", *MATMUL, "--out", "study", code=2)
         self.fsim("sweep", *SWEEP, "--out", "study", "--shard", "0/2", code=2)
         self.assertFalse((self.folder / "study").exists())
