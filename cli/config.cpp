@@ -13,7 +13,7 @@ namespace {
 
 constexpr const char* kKeys =
     "device clock_ns clock_mhz tool memory count kernel include define launch args seed design sweep budget limits gpu "
-    "link";
+    "link codesign";
 constexpr int kMostCores = 1024;
 constexpr int kMostFactor = 1 << 16;
 constexpr std::int64_t kMostInt = std::numeric_limits<int>::max();

@@ -67,22 +67,25 @@ void add_commands(CLI::App& app, Request& request) {
                                 "kernel.cu --config sweep.yaml --out study");
   CLI::App& explore = add_command(app, "explore", "Searches for the best designs that fit",
                                   "kernel.cu --config config.yaml --out study");
+  CLI::App& codesign = add_command(app, "codesign", "Splits a program's kernels between soft cores and hardware",
+                                   "main.cu --set device=pynq-z2 --set budget=0.5 --out study");
   CLI::App& advise = add_command(app, "advise", "Simulates the changes that should cure the bottleneck",
                                  "kernel.cu --config config.yaml");
   CLI::App& compare = add_command(app, "compare", "Puts a prediction beside a real synthesis report",
                                   "kernel.cpp --config config.yaml --against syn/report/csynth.rpt");
   add_command(app, "report", "Writes the tables and figures of a study", "study, then open study/report/report.html")
-      .add_option("folder", study.folder, "The --out folder of fsim sweep or fsim explore")
+      .add_option("folder", study.folder, "The --out folder of fsim sweep, explore or codesign")
       ->required();
   add_command(app, "devices", "Lists the boards and chips", "| grep zcu");
 
-  for (CLI::App* command : {&run, &sweep, &explore, &advise, &compare}) add_run_options(*command, options, study.quiet);
+  for (CLI::App* command : {&run, &sweep, &explore, &codesign, &advise, &compare})
+    add_run_options(*command, options, study.quiet);
   for (CLI::App* command : {&run, &advise, &compare})
     command->add_option("--json", options.json, "Writes the full report; - is standard output")->type_name("FILE");
-  for (CLI::App* command : {&run, &sweep, &explore, &advise})
+  for (CLI::App* command : {&run, &sweep, &explore, &codesign, &advise})
     command->add_option("-j", study.workers, "The most cores to use; by default all. One point takes one")
         ->check(CLI::Range(1, 4096));
-  for (CLI::App* command : {&sweep, &explore})
+  for (CLI::App* command : {&sweep, &explore, &codesign})
     command->add_option("--out", study.folder, "The study's folder; a study that was stopped goes on")
         ->type_name("DIR")
         ->required();
@@ -115,11 +118,12 @@ std::string carry_out(const std::string& command, Request& request, Warnings& wa
   if (command == "report") return report_study(study.folder, warnings);
   if (command == "init") return initial_config(options, warnings);
   if (options.json == "-") options.execution.output = STDERR_FILENO;
-  const Reports reports = command == "sweep"     ? Reports{sweep(options, study, warnings)}
-                          : command == "explore" ? Reports{explore(options, study, warnings)}
-                          : command == "advise"  ? advise(options, study, warnings)
-                          : command == "compare" ? run_and_compare(options, against, warnings)
-                                                 : run(options, warnings);
+  const Reports reports = command == "sweep"      ? Reports{sweep(options, study, warnings)}
+                          : command == "explore"  ? Reports{explore(options, study, warnings)}
+                          : command == "codesign" ? Reports{codesign(options, study, warnings)}
+                          : command == "advise"   ? advise(options, study, warnings)
+                          : command == "compare"  ? run_and_compare(options, against, warnings)
+                                                  : run(options, warnings);
   if (options.json == "-") return reports.json;
   if (!options.json.empty()) write_file(options.json, reports.json, {});
   return study.quiet ? "" : reports.text;

@@ -59,6 +59,8 @@ std::string as_options(const PointSettings& settings) {
   return fmt::format("{}", fmt::join(words, " "));
 }
 
+std::string as_json(const PointSettings& settings) { return dump(start_of_line({0, settings})["settings"]); }
+
 PointRunner::PointRunner(RunOptions options, int workers, Warnings& warnings)
     : options_(std::move(options)),
       workers_(workers > 0 ? workers : available_cores()),

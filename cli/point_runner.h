@@ -24,6 +24,8 @@ struct Point {
 
 // As the options of a shell command.
 std::string as_options(const PointSettings& settings);
+// As an object of JSON.
+std::string as_json(const PointSettings& settings);
 std::string shell_word(const std::string& word);
 
 class PointRunner {

@@ -81,7 +81,7 @@ void check_report_file(const RunOptions& options, const ProgramOutline& outline)
               fmt::format("writing '{}' would overwrite another file of this run", options.json));
 }
 
-class ProgramSubject : public Subject {
+class ProgramSubject : public WholeProgram {
  public:
   // Returns whether the sources have a main().
   bool execute(const RunOptions& options, const Entry& config, const CompileRequest& sources, const Limits& limits,
@@ -135,6 +135,22 @@ class ProgramSubject : public Subject {
     return {program.total, program, &target};
   }
 
+  [[nodiscard]] const ProgramProfile& profile() const override { return *profile_; }
+
+  ProgramPrediction evaluate_part(const std::vector<const KernelVariant*>& part, const Entry& config, Limits limits,
+                                  Warnings& warnings) override {
+    const Target& target = target_for(config, warnings);
+    ProgramDesign designs(config, kernel_names_, warnings);
+    ProgramProfile symbols;
+    std::vector<Prediction> variants;
+    for (const KernelVariant* variant : part) {
+      limits.kernel = variant->kernel.locate(variant->kernel.position);
+      variants.push_back(predict_variant(*variant, designs, target, limits, exact_, simulations_, warnings));
+      symbols.variants.push_back({variant->symbol});
+    }
+    return summarise_program(symbols, variants, target, std::nullopt);
+  }
+
  private:
   bool exact_ = false;
   std::vector<std::string> kernel_names_;
@@ -144,8 +160,8 @@ class ProgramSubject : public Subject {
 
 }  // namespace
 
-std::unique_ptr<Subject> prepare_program(const RunOptions& options, const Entry& config, const CompileRequest& sources,
-                                         Limits limits, Warnings& warnings) {
+std::unique_ptr<WholeProgram> prepare_program(const RunOptions& options, const Entry& config,
+                                              const CompileRequest& sources, Limits limits, Warnings& warnings) {
   limits.kernel = {sources.source};
   auto subject = std::make_unique<ProgramSubject>();
   if (!subject->execute(options, config, sources, limits, warnings)) return nullptr;

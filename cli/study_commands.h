@@ -1,4 +1,4 @@
-// `fsim sweep`, `fsim explore` and `fsim advise`. Each returns what goes to standard output.
+// `fsim sweep`, `fsim explore`, `fsim codesign` and `fsim advise`. Each returns what goes to standard output.
 #pragma once
 
 #include <string>
@@ -24,6 +24,7 @@ struct StudyOptions {
 
 std::string sweep(const RunOptions& options, const StudyOptions& study, Warnings& warnings);
 std::string explore(const RunOptions& options, const StudyOptions& study, Warnings& warnings);
+std::string codesign(const RunOptions& options, const StudyOptions& study, Warnings& warnings);
 // Its JSON is the list of the changes.
 Reports advise(const RunOptions& options, const StudyOptions& study, Warnings& warnings);
 

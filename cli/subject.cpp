@@ -51,6 +51,8 @@ const Target& Subject::target_for(const Entry& config, Warnings& warnings) {
 
 std::unique_ptr<Subject> prepare(const RunOptions& options, const Entry& config, const Limits& limits,
                                  Warnings& warnings) {
+  if (const Entry* unused = config.find("codesign"))
+    warnings.add("setting-unused", unused->where, "only fsim codesign reads 'codesign'");
   const CompileRequest request = compile_request(options, config);
   const bool one_kernel = options.one_kernel || config.find("launch") != nullptr || config.find("args") != nullptr;
   if (request.language == Language::Cuda && !one_kernel) {

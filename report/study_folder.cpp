@@ -121,7 +121,8 @@ Study read_plan(const fs::path& folder) {
   }
   const fs::path path = folder / "study.json";
   if (!fs::exists(path, fault) && !fault)
-    refuse({folder.string()}, "this folder has no study.json; fsim sweep and fsim explore make studies, with --out");
+    refuse({folder.string()},
+           "this folder has no study.json; fsim sweep, explore and codesign make studies, with --out");
   std::ifstream file = open(path);
   const std::string text(std::istreambuf_iterator<char>(file), {});
   const Location where{path.string()};

@@ -15,7 +15,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 std::string without_section(std::string key) {
-  for (const std::string_view section : {"design.", "kernels.", "loops.", "arrays."}) {
+  for (const std::string_view section : {"codesign.", "design.", "kernels.", "loops.", "arrays."}) {
     if (key.starts_with(section)) key.erase(0, section.size());
   }
   return key;

@@ -19,16 +19,23 @@ Context::~Context() {
 }
 
 std::vector<std::uint64_t> place_buffers(const Hardware& hardware, const Target& target) {
+  std::vector<std::int64_t> bytes(hardware.memories.size());
+  std::ranges::transform(hardware.memories, bytes.begin(), [](const Memory& memory) {
+    return memory.port == kNone ? kNone : memory.words() * memory.word_bytes;
+  });
+  return place_buffers(bytes, target);
+}
+
+std::vector<std::uint64_t> place_buffers(const std::vector<std::int64_t>& bytes, const Target& target) {
   constexpr std::int64_t kAlignment = 4096;
   const Board* board = board_of(target);
-  std::vector<std::uint64_t> addresses(hardware.memories.size());
+  std::vector<std::uint64_t> addresses(bytes.size());
   std::vector<std::uint64_t> used(board == nullptr ? 1 : board->channels);
   std::uint64_t channel = 0;
-  for (MemoryId id = 0; id < count_of(hardware.memories); ++id) {
-    const Memory& memory = hardware.memories[id];
-    if (memory.port == kNone) continue;
+  for (int id = 0; id < count_of(bytes); ++id) {
+    if (bytes[id] == kNone) continue;
     addresses[id] = (channel << kChannelShift) + used[channel];
-    used[channel] += ceil_div(memory.words() * memory.word_bytes, kAlignment) * kAlignment;
+    used[channel] += ceil_div(bytes[id], kAlignment) * kAlignment;
     channel = (channel + 1) % used.size();
   }
   return addresses;

@@ -26,6 +26,8 @@ class Context {
 // By memory, where a buffer begins. They are dealt round-robin to the channels, and follow each other there on 4 KB
 // boundaries.
 std::vector<std::uint64_t> place_buffers(const Hardware& hardware, const Target& target);
+// The same, for buffers of these sizes. One of kNone bytes is left out.
+std::vector<std::uint64_t> place_buffers(const std::vector<std::int64_t>& bytes, const Target& target);
 
 class OffChip {
  public:

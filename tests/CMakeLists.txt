@@ -32,3 +32,5 @@ add_test(NAME "a sweep on a one-node Slurm"
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/slurm_test.py $<TARGET_FILE:fsim>)
 add_test(NAME "an installation, its help, its completion and its schema"
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/installation_test.py ${PROJECT_BINARY_DIR})
+add_test(NAME "codesign and its soft cores"
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/codesign_test.py $<TARGET_FILE:fsim>)

@@ -1,0 +1,2 @@
+device: pynq-z2
+budget: 0.5
