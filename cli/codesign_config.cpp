@@ -168,13 +168,11 @@ Grid grid_for(const std::string& name, const Entry& config, const Grid& ranges, 
   return grid;
 }
 
-std::int64_t evaluations_for(const std::string& name, const Grid& grid, const Entry& config,
+std::int64_t evaluations_for(const Grid& grid, const Entry& config,
                              const CodesignSettings& settings) {
   const double wanted = std::min(size_of(grid), static_cast<double>(settings.evaluations));
-  if (wanted <= kMostPoints) return static_cast<std::int64_t>(wanted);
-  throw Error(ExitCode::Limit, "sweep-limit", config["codesign"]["evaluations"].where,
-              fmt::format("'{}' has {:.3g} designs, and a study can have {}; narrow them with 'sweep'", name, wanted,
-                          kMostPoints));
+  check_points(wanted, config);
+  return static_cast<std::int64_t>(wanted);
 }
 
 void check_ranges_used(const Entry& sweep, const std::vector<std::string>& names, const WholeProgram& program) {
@@ -219,7 +217,7 @@ std::vector<CodesignKernel> read_kernels(const PointRunner& runner, const Codesi
     if (std::ranges::find(names, name) == names.end()) {
       names.push_back(name);
       const Grid grid = grid_for(name, config, ranges, program);
-      kernels.push_back({name, {}, grid, evaluations_for(name, grid, config, settings)});
+      kernels.push_back({name, {}, grid, evaluations_for(grid, config, settings)});
     }
     std::ranges::find(kernels, name, &CodesignKernel::name)->variants.push_back(&variant);
   }

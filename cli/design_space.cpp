@@ -99,10 +99,18 @@ std::vector<Grid> read_sweep(const PointRunner& runner) {
   double points = 0;
   for (const Entry& map : runner.config()["sweep"].as_list())
     points += size_of(grids.emplace_back(read_grid(runner, map)));
-  if (points <= kMostPoints) return grids;
-  throw Error(
-      ExitCode::Limit, "sweep-limit", runner.config()["sweep"].where,
-      fmt::format("'sweep' has {:.0f} points, and a study can have {}; shorten its lists", points, kMostPoints));
+  check_points(points, runner.config());
+  return grids;
+}
+
+void check_points(double points, const Entry& config) {
+  const Entry* limit = config["limits"].find("points");
+  const std::int64_t most = limit != nullptr ? limit->integer(1, 1'000'000'000) : 1'000'000;
+  if (points <= static_cast<double>(most)) return;
+  throw Error(ExitCode::Limit, "sweep-limit", config["sweep"].where,
+              fmt::format("the study would have {:.10g} points, and limits.points is {}; raise it, or narrow the lists "
+                          "of 'sweep'",
+                          points, most));
 }
 
 std::string design_prefix(const Subject& subject, const std::string& kernel) {

@@ -15,7 +15,8 @@ struct Axis {
 };
 using Grid = std::vector<Axis>;
 
-constexpr std::int64_t kMostPoints = 1'000'000;
+// Fails if a study of this many points would pass limits.points.
+void check_points(double points, const Entry& config);
 
 // Fails on a key that no config has, and on a value that the key can never take.
 std::vector<Grid> read_sweep(const PointRunner& runner);

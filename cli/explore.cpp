@@ -35,11 +35,6 @@ Grid space_of(PointRunner& runner) {
 std::int64_t evaluations_for(double size, const StudyOptions& study) {
   constexpr double kFewest = 32;
   constexpr double kMost = 600;
-  if (study.exhaustive && size > kMostPoints) {
-    throw Error(
-        ExitCode::Limit, "sweep-limit", {},
-        fmt::format("the space has {:.3g} points, and a study can have {}; narrow it with 'sweep'", size, kMostPoints));
-  }
   const double wanted = study.exhaustive        ? size
                         : study.evaluations > 0 ? static_cast<double>(study.evaluations)
                                                 : std::clamp(std::floor(size / 10), kFewest, kMost);
@@ -94,6 +89,7 @@ void write_best(const PointRunner& runner, const PointSettings& settings, const 
 std::string explore(const RunOptions& options, const StudyOptions& study, Warnings& warnings) {
   PointRunner runner(options, study.workers, warnings);
   const Grid grid = space_of(runner);
+  if (study.exhaustive) check_points(size_of(grid), runner.config());
   StudyPlan plan{"explore", {}, evaluations_for(size_of(grid), study)};
   std::vector<int> levels;
   for (const Axis& axis : grid) {

@@ -11,6 +11,7 @@
 #include "cli/program_design.h"
 #include "cli/target_config.h"
 #include "model/build.h"
+#include "model/profile_hash.h"
 #include "sim/simulation_cache.h"
 
 namespace fsim {
@@ -110,6 +111,7 @@ class ProgramSubject : public WholeProgram {
     };
     const ProgramRequest request{sources, options.program_arguments, read_gpu(config), options.execution};
     profile_ = run_program(request, limits, warnings, check_settings);
+    if (profile_) execution_hash = hash_of(*profile_);
     return profile_.has_value();
   }
 

@@ -39,6 +39,7 @@ Json identity_of(const PointRunner& runner, const Subject& subject) {
   return {{"version", FSIM_VERSION},
           {"sources", subject.source_hashes},
           {"data", data},
+          {"execution", fmt::format("{:016x}", subject.execution_hash)},
           {"config", config},
           {"options",
            {{"defines", options.defines},

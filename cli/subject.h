@@ -39,6 +39,7 @@ class Subject {
   bool is_program = false;
   std::map<std::string, std::string> source_hashes;
   std::vector<std::filesystem::path> data_files;
+  std::uint64_t execution_hash = 0;  // of a program, which may read files that fsim does not know of
 
  private:
   std::map<std::string, std::pair<Target, Warnings>> targets_;

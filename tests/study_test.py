@@ -141,6 +141,14 @@ class Studies(unittest.TestCase):
         assert_refused(study, "data and sources")
         self.assertIn("holds no study", self.fsim("sweep", *SWEEP, "--out", ".", code=2).stderr)
 
+    def test_a_study_of_a_program_is_refused_once_its_own_input_changes_what_it_does(self):
+        (self.folder / "main.cu").write_text(PROGRAM.replace("<<<4,", '<<<fgetc(fopen("blocks", "r")),'))
+        study = ["sweep", "main.cu", "--set", "sweep={design.unroll: [1]}", "--out", "study"]
+        for blocks, code in ((4, 0), (4, 0), (5, 2)):
+            (self.folder / "blocks").write_bytes(bytes([blocks]))
+            done = self.fsim(*study, code=code)
+        self.assertIn("differs in its execution", done.stderr)
+
     def test_mistakes_in_a_sweep_are_located_and_leave_no_folder(self):
         config = (self.folder / "config.yaml").read_text()
         line = config.count("\n") + 2
