@@ -168,8 +168,7 @@ Grid grid_for(const std::string& name, const Entry& config, const Grid& ranges, 
   return grid;
 }
 
-std::int64_t evaluations_for(const Grid& grid, const Entry& config,
-                             const CodesignSettings& settings) {
+std::int64_t evaluations_for(const Grid& grid, const Entry& config, const CodesignSettings& settings) {
   const double wanted = std::min(size_of(grid), static_cast<double>(settings.evaluations));
   check_points(wanted, config);
   return static_cast<std::int64_t>(wanted);

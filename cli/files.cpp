@@ -62,7 +62,9 @@ bool same_file(const fs::path& a, const fs::path& b) {
          fs::absolute(a, ignored).lexically_normal() == fs::absolute(b, ignored).lexically_normal();
 }
 
-fs::path data_folder() { return fs::canonical("/proc/self/exe").parent_path().parent_path() / "share" / "fsim"; }
+fs::path executable_folder() { return fs::canonical("/proc/self/exe").parent_path(); }
+
+fs::path data_folder() { return executable_folder().parent_path() / "share" / "fsim"; }
 
 DataTable::DataTable(const fs::path& path) : file_(path.string()) {
   int number = 0;

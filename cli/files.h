@@ -20,6 +20,7 @@ void write_file(const std::filesystem::path& path, std::string_view content, con
 
 bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 
+std::filesystem::path executable_folder();
 // The folder with fsim's headers and configs, which lies at ../share/fsim from the executable.
 std::filesystem::path data_folder();
 

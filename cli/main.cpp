@@ -6,12 +6,14 @@
 #include <algorithm>
 #include <csignal>
 #include <iostream>
+#include <limits>
 
 #include "cli/compare.h"
 #include "cli/devices.h"
 #include "cli/init.h"
 #include "cli/report_command.h"
 #include "cli/study_commands.h"
+#include "cli/trace_commands.h"
 
 namespace fsim {
 namespace {
@@ -49,14 +51,32 @@ struct Request {
   RunOptions options;
   StudyOptions study;
   std::string against;
+  ExportOptions exported;
+  std::vector<std::string> viewed;
 };
 
 CLI::App& add_command(CLI::App& app, const char* name, const char* purpose, const std::string& example) {
   return *app.add_subcommand(name, purpose)->footer("Example: fsim " + std::string(name) + " " + example);
 }
 
+void add_trace_commands(CLI::App& app, ExportOptions& exported, std::vector<std::string>& viewed) {
+  add_command(app, "view", "Opens a trace, two traces side by side, or a study's folder", "run.fsim")
+      .add_option("path", viewed, "The file of --trace, or the folder of --out")
+      ->expected(0, 2);
+  CLI::App& command = add_command(app, "export", "Writes a trace for Perfetto or GTKWave, or as a picture",
+                                  "run.fsim --to timeline.pdf --until 20000 --tracks 'core 0'");
+  command.add_option("trace", exported.trace, "The file of fsim run --trace")->required();
+  command.add_option("--to", exported.to, "A .json, .vcd, .svg, .pdf or .png file")->type_name("FILE")->required();
+  const CLI::Validator cycle = CLI::Range(Cycles{0}, std::numeric_limits<Cycles>::max()).description("");
+  command.add_option("--from", exported.from, "The first cycle")->type_name("CYCLE")->check(cycle);
+  command.add_option("--until", exported.until, "The cycle after the last")->type_name("CYCLE")->check(cycle);
+  command.add_option("--track,--tracks", exported.tracks, "Keeps the tracks with this in their path; * is any text")
+      ->type_name("PATTERN")
+      ->allow_extra_args(false);
+}
+
 void add_commands(CLI::App& app, Request& request) {
-  auto& [options, study, against] = request;
+  auto& [options, study, against, exported, viewed] = request;
   CLI::App& run =
       add_command(app, "run", "Predicts one design point",
                   "kernel.cu --config config.yaml --set design.unroll=8\n"
@@ -76,6 +96,7 @@ void add_commands(CLI::App& app, Request& request) {
   add_command(app, "report", "Writes the tables and figures of a study", "study, then open study/report/report.html")
       .add_option("folder", study.folder, "The --out folder of fsim sweep, explore or codesign")
       ->required();
+  add_trace_commands(app, exported, viewed);
   add_command(app, "devices", "Lists the boards and chips", "| grep zcu");
 
   for (CLI::App* command : {&run, &sweep, &explore, &codesign, &advise, &compare})
@@ -89,6 +110,7 @@ void add_commands(CLI::App& app, Request& request) {
     command->add_option("--out", study.folder, "The study's folder; a study that was stopped goes on")
         ->type_name("DIR")
         ->required();
+  run.add_option("--trace", options.trace, "Writes a trace for fsim view and fsim export")->type_name("FILE.fsim");
   compare.add_option("--against", against, "A csynth.rpt or csynth.xml of Vitis HLS or Vivado HLS")
       ->type_name("REPORT")
       ->required();
@@ -113,7 +135,12 @@ void add_commands(CLI::App& app, Request& request) {
 
 // Returns what goes to standard output.
 std::string carry_out(const std::string& command, Request& request, Warnings& warnings) {
-  auto& [options, study, against] = request;
+  auto& [options, study, against, exported, viewed] = request;
+  if (command == "view") view(viewed);
+  if (command == "export") {
+    export_trace(exported);
+    return "";
+  }
   if (command == "devices") return DeviceCatalog(data_folder() / "configs").listing();
   if (command == "report") return report_study(study.folder, warnings);
   if (command == "init") return initial_config(options, warnings);

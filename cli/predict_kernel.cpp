@@ -17,6 +17,7 @@
 #include "model/settings.h"
 #include "sim/simulate_hls.h"
 #include "sim/simulation_cache.h"
+#include "sim/trace/tracer.h"
 
 namespace fsim {
 namespace {
@@ -37,6 +38,7 @@ void check_outputs(const RunOptions& options, const Compiled& compiled, const Da
     if (output.save) claim(output.save->file(), output.save->where);
   }
   if (!options.json.empty() && options.json != "-") claim(options.json, {});
+  if (!options.trace.empty()) claim(options.trace, {});
 }
 
 void check_shared_bytes(const Entry& config, const Kernel& kernel, const Launch& launch, Warnings& warnings) {
@@ -148,9 +150,13 @@ class KernelSubject : public Subject {
 
   Prediction predict_threads(const Design& design, const Target& target, const Limits& limits, Warnings& warnings) {
     const Hardware hardware = build(kernel_, profile_, design, target, limits, warnings);
-    Workload workload(kernel_, hardware, profile_, target, limits, warnings);
-    const Simulated simulated = simulations_.simulate(hardware, workload, target, limits, exact_);
-    return summarise(kernel_, profile_, target, hardware, workload.totals(), simulated);
+    Workload workload(kernel_, hardware, profile_, target, limits, warnings, tracer != nullptr);
+    if (tracer != nullptr) tracer->begin_kernel(kernel_, hardware, target);
+    const Simulated simulated = tracer != nullptr ? tracer->simulate(profile_, workload, limits, exact_)
+                                                  : simulations_.simulate(hardware, workload, target, limits, exact_);
+    Prediction prediction = summarise(kernel_, profile_, target, hardware, workload.totals(), simulated);
+    if (tracer != nullptr) tracer->end_kernel(workload.totals(), simulated, prediction, limits);
+    return prediction;
   }
 
   // A synthesis report gives a latency even for a design that hangs, so counting like one only warns of that.
@@ -169,9 +175,13 @@ class KernelSubject : public Subject {
   Prediction predict_hls(const Design& design, const Target& target, const Limits& limits, Warnings& warnings) const {
     const Hardware hardware = build_hls(kernel_, profile_, design, target, limits, warnings);
     if (checks_streams(target)) look_for_deadlock(hardware, target, limits, warnings);
-    const Walked walked = walk_program(kernel_, hardware, profile_, target.count, target.memory, limits);
-    Prediction prediction = summarise(kernel_, profile_, target, hardware, walked.totals,
-                                      simulate_hls(kernel_, hardware, walked, target, limits));
+    const Walked walked = walk_program(kernel_, hardware, profile_, target.count, target.memory, limits,
+                                       tracer != nullptr ? tracer->passage_log() : nullptr);
+    if (tracer != nullptr) tracer->begin_kernel(kernel_, hardware, target);
+    const Simulated simulated = tracer != nullptr ? tracer->simulate_hls(walked, limits)
+                                                  : simulate_hls(kernel_, hardware, walked, target, limits);
+    Prediction prediction = summarise(kernel_, profile_, target, hardware, walked.totals, simulated);
+    if (tracer != nullptr) tracer->end_kernel(walked.totals, simulated, prediction, limits);
     std::ranges::copy(walked.assumptions, std::back_inserter(prediction.assumptions));
     return prediction;
   }

@@ -13,6 +13,7 @@
 #include "model/build.h"
 #include "model/profile_hash.h"
 #include "sim/simulation_cache.h"
+#include "sim/trace/tracer.h"
 
 namespace fsim {
 namespace {
@@ -41,17 +42,22 @@ const Profile& largest_launch(const KernelVariant& variant) {
 using Simulations = std::map<const Profile*, SimulationCache>;
 
 Prediction predict_variant(const KernelVariant& variant, ProgramDesign& designs, const Target& target,
-                           const Limits& limits, bool exact, Simulations& simulations, Warnings& warnings) {
+                           const Limits& limits, bool exact, Simulations& simulations, Tracer* tracer,
+                           Warnings& warnings) {
   const Kernel& kernel = variant.kernel;
   const Profile& largest = largest_launch(variant);
   Warnings own;
   const Hardware hardware = build(kernel, largest, designs.of(kernel), target, limits, own);
   designs.note_built(hardware);
   LaunchSum sum(hardware);
+  if (tracer != nullptr) tracer->begin_kernel(kernel, hardware, target);
   for (const auto& [profile, launches] : variant.groups) {
-    Workload workload(kernel, hardware, profile, target, limits, own);
+    Workload workload(kernel, hardware, profile, target, limits, own, tracer != nullptr);
     SimulationCache& cache = simulations.try_emplace(&profile, profile).first->second;
-    sum.add(workload.totals(), cache.simulate(hardware, workload, target, limits, exact), launches);
+    sum.add(workload.totals(),
+            tracer != nullptr ? tracer->simulate(profile, workload, limits, exact)
+                              : cache.simulate(hardware, workload, target, limits, exact),
+            launches);
   }
   for (const Diagnostic& warning : own.all())
     warnings.add(warning.id, warning.where, fmt::format("in '{}', {}", kernel.name, warning.text));
@@ -61,6 +67,7 @@ Prediction predict_variant(const KernelVariant& variant, ProgramDesign& designs,
   Prediction prediction = summarise(kernel, sampled == variant.groups.end() ? largest : sampled->profile, target,
                                     hardware, sum.totals, sum.simulated);
   prediction.launches = sum.launches;
+  if (tracer != nullptr) tracer->end_kernel(sum.totals, sum.simulated, prediction, limits);
   if (variant.sampled) {
     prediction.exact = false;
     prediction.assumptions.emplace_back(
@@ -70,16 +77,15 @@ Prediction predict_variant(const KernelVariant& variant, ProgramDesign& designs,
   return prediction;
 }
 
-void check_report_file(const RunOptions& options, const ProgramOutline& outline) {
-  if (options.json.empty() || options.json == "-") return;
+void check_output(const std::string& output, const RunOptions& options, const ProgramOutline& outline) {
+  if (output.empty() || output == "-") return;
   std::vector<std::string> taken = options.program_arguments;
   taken.push_back(options.config);
   for (const auto& [source, hash] : outline.source_hashes) taken.push_back(source);
-  if (std::ranges::none_of(taken,
-                           [&](const std::string& file) { return !file.empty() && same_file(options.json, file); }))
+  if (std::ranges::none_of(taken, [&](const std::string& file) { return !file.empty() && same_file(output, file); }))
     return;
   throw Error(ExitCode::BadConfig, "cannot-write", {},
-              fmt::format("writing '{}' would overwrite another file of this run", options.json));
+              fmt::format("writing '{}' would overwrite another file of this run", output));
 }
 
 class ProgramSubject : public WholeProgram {
@@ -96,7 +102,7 @@ class ProgramSubject : public WholeProgram {
                     "--timing-only cannot run a whole program, whose host code reads the kernels' results; give one "
                     "kernel its launch and args in the config");
       }
-      check_report_file(options, outline);
+      for (const std::string& output : {options.json, options.trace}) check_output(output, options, outline);
       source_hashes = outline.source_hashes;
       kernel_names_ = outline.kernel_names;
       dialect = outline.has_fcuda_tasks ? Dialect::Fcuda : Dialect::Cuda;
@@ -129,11 +135,12 @@ class ProgramSubject : public WholeProgram {
     std::vector<Prediction> variants;
     for (const KernelVariant& variant : profile_->variants) {
       limits.kernel = variant.kernel.locate(variant.kernel.position);
-      variants.push_back(predict_variant(variant, designs, target, limits, exact_, simulations_, warnings));
+      variants.push_back(predict_variant(variant, designs, target, limits, exact_, simulations_, tracer, warnings));
     }
     designs.check_all_used(warnings);
-    const ProgramPrediction program =
-        summarise_program(*profile_, variants, target, read_link(config, target, data_folder() / "configs"));
+    const std::optional<HostLink> link = read_link(config, target, data_folder() / "configs");
+    const ProgramPrediction program = summarise_program(*profile_, variants, target, link);
+    if (tracer != nullptr) tracer->end_program(*profile_, target, link);
     return {program.total, program, &target};
   }
 
@@ -147,7 +154,7 @@ class ProgramSubject : public WholeProgram {
     std::vector<Prediction> variants;
     for (const KernelVariant* variant : part) {
       limits.kernel = variant->kernel.locate(variant->kernel.position);
-      variants.push_back(predict_variant(*variant, designs, target, limits, exact_, simulations_, warnings));
+      variants.push_back(predict_variant(*variant, designs, target, limits, exact_, simulations_, tracer, warnings));
       symbols.variants.push_back({variant->symbol});
     }
     return summarise_program(symbols, variants, target, std::nullopt);

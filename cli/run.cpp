@@ -8,8 +8,10 @@
 #include "cli/files.h"
 #include "cli/opencl_config.h"
 #include "cli/subject.h"
+#include "cli/trace_file.h"
 #include "model/text.h"
 #include "report/report.h"
+#include "sim/trace/tracer.h"
 
 namespace fsim {
 namespace {
@@ -66,10 +68,17 @@ Reports run(const RunOptions& options, Warnings& warnings) {
   if (const Entry* sweep = config.find("sweep"))
     warnings.add("setting-unused", sweep->where, "fsim run evaluates one design point; fsim sweep reads 'sweep'");
   const Limits limits = read_limits(config);
+  const std::int64_t most_events = read_trace_limit(config);
+  if (!options.trace.empty()) check_trace_file(options);
   const std::unique_ptr<Subject> subject = prepare(options, config, limits, warnings);
+  std::optional<Tracer> tracer;
+  if (!options.trace.empty()) subject->tracer = &tracer.emplace(most_events, limits, subject->is_program);
   const Evaluated found = subject->evaluate(config, limits, warnings);
-  return {found.program ? text_report(*found.program, *found.target) : text_report(found.prediction, *found.target),
-          json_of(found, *subject, options, config, warnings), found.prediction, *found.target};
+  Reports reports{
+      found.program ? text_report(*found.program, *found.target) : text_report(found.prediction, *found.target),
+      json_of(found, *subject, options, config, warnings), found.prediction, *found.target};
+  if (tracer) save_trace(tracer->finish(), options, *subject, reports);
+  return reports;
 }
 
 }  // namespace fsim

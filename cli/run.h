@@ -24,6 +24,7 @@ struct RunOptions {
   std::vector<std::string> program_arguments;
   std::map<std::string, std::string> edited_sources;  // texts that stand in for files; such a run saves nothing
   bool one_kernel = false;                            // even if the sources are a whole program
+  std::string trace;                                  // where run() writes the trace
 };
 
 struct Reports {

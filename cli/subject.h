@@ -14,6 +14,8 @@
 
 namespace fsim {
 
+class Tracer;
+
 struct Evaluated {
   Prediction prediction;  // of a program, the total
   std::optional<ProgramPrediction> program;
@@ -40,6 +42,7 @@ class Subject {
   std::map<std::string, std::string> source_hashes;
   std::vector<std::filesystem::path> data_files;
   std::uint64_t execution_hash = 0;  // of a program, which may read files that fsim does not know of
+  Tracer* tracer = nullptr;          // if set, it records the next evaluation
 
  private:
   std::map<std::string, std::pair<Target, Warnings>> targets_;

@@ -29,14 +29,14 @@ std::int64_t step_of(std::int64_t amount) {
 
 }  // namespace
 
-bool LaunchSampler::add(Executed executed, bool crowded, KernelVariant& variant) {
+int LaunchSampler::add(Executed executed, bool crowded, KernelVariant& variant) {
   ++launches_;
   const std::uint64_t hash = hash_of(executed);
   for (auto [entry, end] = by_hash_.equal_range(hash); entry != end; ++entry) {
     LaunchGroup& group = variant.groups[entry->second];
     if (!same_work(group.profile, executed.profile)) continue;
     ++group.launches;
-    return false;
+    return entry->second;
   }
   Open& open = by_size_[{step_of(volume(executed.profile.launch.grid)), step_of(executed.entries),
                          step_of(executed.branch_takers)}];
@@ -45,12 +45,12 @@ bool LaunchSampler::add(Executed executed, bool crowded, KernelVariant& variant)
     --open.room;
     ++variant.groups[open.group].launches;
     variant.sampled = true;
-    return false;
+    return open.group;
   }
   open = {count_of(variant.groups), launches_ / kLeastGroupsInSample};
   by_hash_.emplace(hash, open.group);
   variant.groups.push_back({std::move(executed.profile)});
-  return true;
+  return open.group;
 }
 
 }  // namespace fsim

@@ -16,8 +16,8 @@ class LaunchSampler {
  public:
   explicit LaunchSampler(bool exact) : exact_(exact) {}
 
-  // Returns whether the launch has got a group of its own.
-  bool add(Executed executed, bool crowded, KernelVariant& variant);
+  // Returns the launch's group.
+  int add(Executed executed, bool crowded, KernelVariant& variant);
 
  private:
   using Size = std::array<std::int64_t, 3>;

@@ -109,13 +109,13 @@ Launcher::Variant& Launcher::variant_for(const std::string& symbol, Launched& la
   Kernel kernel = launched.lowered.kernel;
   for (ArrayId array = 0; array < count_of(aliases); ++array) kernel.arrays[array].alias = aliases[array];
   Variant& variant = variants_.emplace_back(KernelVariant{symbol, specialise(kernel, block, fixed)},
-                                            LaunchSampler(execution_.options.exact));
+                                            LaunchSampler(execution_.options.exact), count_of(variants_));
   variant.executable = std::make_unique<Executable>(variant.recorded.kernel, block, execution_);
   variant.largest.resize(aliases.size());
   return *(launched.variants[key] = &variant);
 }
 
-void Launcher::launch(const std::string& symbol, const Launch& launch, std::string_view arguments) {
+HostStep Launcher::launch(const std::string& symbol, const Launch& launch, std::string_view arguments) {
   constexpr double kLeastProfileBytes = 1 << 20;
   Launched& launched = prepare(symbol);
   const auto& [kernel, origins] = launched.lowered;
@@ -133,9 +133,11 @@ void Launcher::launch(const std::string& symbol, const Launch& launch, std::stri
   Executed executed = variant.executable->run(launch, std::move(binding), share, warnings_);
   std::ranges::transform(variant.largest, executed.profile.array_bytes, variant.largest.begin(), std::ranges::max);
   const std::int64_t bytes = executed.profile_bytes;
-  if (variant.sampler.add(std::move(executed), room <= 0, variant.recorded)) profile_bytes_ += bytes;
+  const int group = variant.sampler.add(std::move(executed), room <= 0, variant.recorded);
+  if (variant.recorded.groups[group].launches == 1) profile_bytes_ += bytes;
   if (profile_bytes_ > limits.memory_bytes())
     throw limits.memory_error(kernel.locate(kernel.position), "the record of the program's launches");
+  return {.variant = variant.number, .group = group};
 }
 
 std::vector<KernelVariant> Launcher::finish() {

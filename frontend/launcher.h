@@ -26,7 +26,7 @@ class Launcher {
   [[nodiscard]] static std::vector<std::int64_t> argument_sizes(const llvm::Function& kernel);
 
   // `arguments` has the bytes of each in turn.
-  void launch(const std::string& symbol, const Launch& launch, std::string_view arguments);
+  HostStep launch(const std::string& symbol, const Launch& launch, std::string_view arguments);
   [[nodiscard]] bool has_launched() const { return !variants_.empty(); }
   std::vector<KernelVariant> finish();
 
@@ -34,6 +34,7 @@ class Launcher {
   struct Variant {
     KernelVariant recorded;
     LaunchSampler sampler;
+    int number = 0;
     std::unique_ptr<Executable> executable;
     std::vector<std::int64_t> largest;  // by array, in bytes
   };

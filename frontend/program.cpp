@@ -126,9 +126,9 @@ class Server {
       }
       case Kind::Launch: {
         const std::string symbol = question.take_word();
-        launcher_->launch(symbol,
-                          {{numbers[0], numbers[1], numbers[2]}, {numbers[3], numbers[4], numbers[5]}, numbers[6]},
-                          question.text);
+        note(launcher_->launch(symbol,
+                               {{numbers[0], numbers[1], numbers[2]}, {numbers[3], numbers[4], numbers[5]}, numbers[6]},
+                               question.text));
         return {};
       }
       case Kind::Warn: {
@@ -161,10 +161,17 @@ class Server {
     return true;
   }
 
+  void note(HostStep step) {
+    const int number = process_.status().place;
+    step.place = number > 0 && number <= count_of(places_) ? number - 1 : count_of(places_);
+    steps_.push_back(step);
+    if (step.kind != HostStep::Kind::Launch) traffic_[step.kind].add(step.bytes);
+  }
+
   void count_migration(const DeviceMemory::Allocation& allocation) {
     if (!allocation.used_by_kernel || (allocation.kind != Memory::Managed && allocation.kind != Memory::Pinned)) return;
-    traffic_.to_device.add(allocation.bytes);
-    traffic_.from_device.add(allocation.bytes);
+    note({.kind = HostStep::Kind::ToDevice, .bytes = allocation.bytes});
+    note({.kind = HostStep::Kind::FromDevice, .bytes = allocation.bytes});
     migrated_ = true;
   }
 
@@ -188,9 +195,9 @@ class Server {
                                                kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice);
     if (!complaint.empty()) return complaint;
     if (into && (out_of || from == 0)) {
-      traffic_.within_device.add(out_of ? 2 * bytes : bytes);
+      note({.kind = HostStep::Kind::WithinDevice, .bytes = out_of ? 2 * bytes : bytes});
     } else if (into || out_of) {
-      (into ? traffic_.to_device : traffic_.from_device).add(bytes);
+      note({.kind = into ? HostStep::Kind::ToDevice : HostStep::Kind::FromDevice, .bytes = bytes});
     }
     return "";
   }
@@ -214,7 +221,8 @@ class Server {
 
   ProgramProfile finish() {
     for (const auto& [start, allocation] : memory_.all()) count_migration(allocation);
-    ProgramProfile profile{launcher_->finish(), traffic_, peak_bytes_};
+    ProgramProfile profile{launcher_->finish(), traffic_, peak_bytes_, {}, std::move(steps_), places_};
+    profile.places.push_back(place(0));
     if (profile.variants.empty()) {
       throw Error(ExitCode::RunFailed, "no-launch", {request_.sources.source},
                   "the program ended without launching a kernel; its own arguments go after --");
@@ -240,6 +248,7 @@ class Server {
   ProgramOutline outline_;
   std::vector<Location> places_;
   HostTraffic traffic_;
+  std::vector<HostStep> steps_;
   std::int64_t peak_bytes_ = 0;
   bool started_ = false;
   bool migrated_ = false;

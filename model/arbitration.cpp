@@ -12,6 +12,8 @@ struct Touch {
   bool writes;
   std::int64_t word;
   int instance;
+  OperationId operation;
+  int lane;
   auto operator<=>(const Touch&) const = default;
 };
 
@@ -20,8 +22,20 @@ std::int64_t word_of(const Memory& memory, const Instance& instance, int thread,
   return floor_div(static_cast<std::int64_t>(offset), memory.word_bytes);
 }
 
+void note_bank(const std::vector<Touch>& touches, const Touch& touch, bool waits, Collisions& collisions) {
+  const auto bank = static_cast<int>(touch.bank);
+  collisions.banks[{touch.memory, bank}].add({1, waits ? 1 : 0, touch.operation});
+  if (!waits || collisions.meetings.contains(touch.memory)) return;
+  Meeting& meeting = collisions.meetings[touch.memory] = {bank};
+  for (const Touch& other : touches) {
+    if (other.slot == touch.slot && other.memory == touch.memory && other.bank == touch.bank)
+      meeting.accesses.push_back({other.operation, other.lane, other.word});
+  }
+}
+
 // The touches of one group of lanes, sorted.
-void serve(const Hardware& hardware, const std::vector<Touch>& touches, Cycles budget, Collisions& collisions) {
+void serve(const Hardware& hardware, const std::vector<Touch>& touches, Cycles budget, bool by_bank,
+           Collisions& collisions) {
   Cycles slowest = budget;
   std::int64_t reads = 0;
   std::int64_t writes = 0;
@@ -38,6 +52,7 @@ void serve(const Hardware& hardware, const std::vector<Touch>& touches, Cycles b
     ++(touch.writes ? writes : reads);
     const Cycles served = hardware.memories[touch.memory].ports().cycles_for(reads, writes);
     if (served > budget) ++collisions.waited[touch.instance];
+    if (by_bank) note_bank(touches, touch, served > budget, collisions);
     slowest = std::max(slowest, served);
   }
   collisions.stall += slowest - budget;
@@ -46,7 +61,8 @@ void serve(const Hardware& hardware, const std::vector<Touch>& touches, Cycles b
 }  // namespace
 
 Collisions arbitrate(const Hardware& hardware, const Body& body, const LaneMap& map,
-                     std::span<const Instance> instances, const MaskTable& masks, const Profile& profile) {
+                     std::span<const Instance> instances, const MaskTable& masks, const Profile& profile,
+                     bool by_bank) {
   std::vector<std::vector<int>> threads(map.groups);
   for (int thread = 0; thread < count_of(map.group); ++thread) threads[map.group[thread]].push_back(thread);
   Collisions collisions{0, std::vector<std::int64_t>(instances.size())};
@@ -64,12 +80,12 @@ Collisions arbitrate(const Hardware& hardware, const Body& body, const LaneMap& 
         const std::int64_t word = word_of(memory, instance, thread, profile);
         // FCUDA's copies of a branch run one after another.
         const int slot = ((body.pipelined ? 0 : access.start) * map.lanes) + (body.copies > 1 ? map.lane[thread] : 0);
-        touches.push_back(
-            {slot, access.memory, memory.layout.bank_of(word), access.code == Opcode::Store, word, index});
+        touches.push_back({slot, access.memory, memory.layout.bank_of(word), access.code == Opcode::Store, word, index,
+                           id, map.lane[thread]});
       }
     }
     std::ranges::sort(touches);
-    serve(hardware, touches, body.pipelined ? body.ii : 1, collisions);
+    serve(hardware, touches, body.pipelined ? body.ii : 1, by_bank, collisions);
   }
   return collisions;
 }

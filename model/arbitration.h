@@ -6,18 +6,24 @@
 #include <vector>
 
 #include "model/masks.h"
+#include "model/work.h"
 
 namespace fsim {
 
 struct Collisions {
   Cycles stall = 0;
   std::vector<std::int64_t> waited;  // by instance: its accesses that did
+
+  // Only if they are asked for.
+  std::map<BankId, BankUse> banks;
+  std::map<MemoryId, Meeting> meetings;  // the first at each memory
 };
 
 // For one pass of a body over the block. A crossbar serves each bank's accesses in turn, and one read serves all
 // lanes that want the same word. A pipeline has its II to do that in; other code has the cycle of the access.
 Collisions arbitrate(const Hardware& hardware, const Body& body, const LaneMap& map,
-                     std::span<const Instance> instances, const MaskTable& masks, const Profile& profile);
+                     std::span<const Instance> instances, const MaskTable& masks, const Profile& profile,
+                     bool by_bank = false);
 
 struct StrayAccess {
   int lane = 0;

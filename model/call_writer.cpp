@@ -14,6 +14,11 @@ void add_use(Call& call, const BufferUse& use) {
   }
 }
 
+void add_work(std::shared_ptr<Work>& sum, std::shared_ptr<Work> more) {
+  if (sum && more) sum->add(*more);
+  if (!sum) sum = std::move(more);
+}
+
 bool is_quiet(const Call& call) { return call.runs.empty() && call.moves.empty(); }
 
 // Makes `next` one more repeat of `run`, if it differs only by a steady step in time and in each address.
@@ -73,7 +78,8 @@ void CallWriter::count_traffic(TaskId task, const Traffic& traffic) {
 bool CallWriter::close(TaskId task, bool follows, bool even_if_idle) {
   Call& call = open_[task];
   if (task == kControl && is_quiet(call) && call.uses.empty()) {
-    control_ += std::exchange(call, {}).cycles;
+    control_ += call.cycles;
+    add_work(control_work_, std::exchange(call, {}).work);
     return false;
   }
   if (!even_if_idle && call.cycles == 0 && is_quiet(call)) return false;
@@ -87,6 +93,7 @@ bool CallWriter::close(TaskId task, bool follows, bool even_if_idle) {
 // Calls of one task with nothing between them, and no traffic, are simulated as one.
 void CallWriter::append(Call call) {
   call.control = std::exchange(control_, 0);
+  add_work(call.work, std::move(control_work_));
   const bool takes_buffer = std::ranges::any_of(call.uses, &BufferUse::refills);
   if (program_.empty() || program_.back().task != call.task || !is_quiet(program_.back()) || !is_quiet(call) ||
       takes_buffer) {
@@ -100,6 +107,7 @@ void CallWriter::append(Call call) {
   last.bank_stall += call.bank_stall;
   last.drain += call.drain;
   last.dsp_work += call.dsp_work;
+  add_work(last.work, std::move(call.work));
   for (const BufferUse& use : call.uses) add_use(last, use);
 }
 
@@ -108,6 +116,7 @@ BlockProgram CallWriter::finish() {
   totals_.tasks[kControl].calls += weight_;
   if (program_.empty()) program_.emplace_back();
   program_.back().control += control_;
+  add_work(program_.back().work, std::move(control_work_));
   for (Call& call : program_) {
     for (const std::int64_t part : {std::int64_t{call.task}, call.control, call.cycles, call.bank_stall}) {
       call.shape = hash_combine(call.shape, part);

@@ -39,6 +39,7 @@ class CallWriter {
   std::vector<Call> open_;
   BlockProgram program_;
   Cycles control_ = 0;
+  std::shared_ptr<Work> control_work_;
   Cycles clock_ = 0;
   std::int64_t bytes_ = 0;
 };

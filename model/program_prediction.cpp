@@ -119,15 +119,8 @@ void add_host_time(ProgramPrediction& program, const Target& target, const std::
         "This device has no known link to a host, so copies and launches take no time; see 'link'.");
     return;
   }
-  const auto seconds = [&](const Copies& copies, double gbps) {
-    return (static_cast<double>(copies.count) * link->copy_us / 1e6) +
-           (static_cast<double>(copies.bytes) / (gbps * 1e9));
-  };
-  const double channel_gbps =
-      target.board ? target.board->rate_mts * target.board->channel_bits / 8000 : link->from_device_gbps;
-  program.copy_seconds = seconds(program.traffic.to_device, link->to_device_gbps) +
-                         seconds(program.traffic.from_device, link->from_device_gbps) +
-                         seconds(program.traffic.within_device, channel_gbps);
+  for (const auto kind : {HostStep::Kind::ToDevice, HostStep::Kind::FromDevice, HostStep::Kind::WithinDevice})
+    program.copy_seconds += link->seconds_for(kind, program.traffic[kind], target);
   program.launch_seconds = static_cast<double>(program.total.launches) * link->launch_us / 1e6;
   program.total.assumptions.push_back(
       fmt::format("Copies go through {} at {:g} GB/s in and {:g} out, plus {:g} us each; a launch adds {:g} us. Host "
@@ -136,6 +129,13 @@ void add_host_time(ProgramPrediction& program, const Target& target, const std::
 }
 
 }  // namespace
+
+double HostLink::seconds_for(HostStep::Kind kind, const Copies& copies, const Target& target) const {
+  double gbps = kind == HostStep::Kind::ToDevice ? to_device_gbps : from_device_gbps;
+  if (kind == HostStep::Kind::WithinDevice && target.board)
+    gbps = target.board->rate_mts * target.board->channel_bits / 8000;
+  return (static_cast<double>(copies.count) * copy_us / 1e6) + (static_cast<double>(copies.bytes) / (gbps * 1e9));
+}
 
 const Prediction& ProgramPrediction::slowest() const {
   return *std::ranges::max_element(kernels, {}, &Prediction::cycles);

@@ -17,6 +17,8 @@ struct HostLink {
   double from_device_gbps = 0;
   double copy_us = 0;
   double launch_us = 0;
+
+  [[nodiscard]] double seconds_for(HostStep::Kind kind, const Copies& copies, const Target& target) const;
 };
 
 struct ProgramPrediction {

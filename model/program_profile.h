@@ -30,10 +30,26 @@ struct Copies {
   void add(std::int64_t more_bytes) { *this = {count + 1, bytes + more_bytes}; }
 };
 
+// A copy or a launch.
+struct HostStep {
+  enum class Kind : std::uint8_t { ToDevice, FromDevice, WithinDevice, Launch };
+
+  Kind kind = Kind::Launch;
+  int place = 0;  // of ProgramProfile::places
+  int variant = 0;
+  int group = 0;
+  std::int64_t bytes = 0;
+};
+
 struct HostTraffic {
   Copies to_device;
   Copies from_device;
   Copies within_device;  // and fills; a copy's bytes count twice
+
+  Copies& operator[](HostStep::Kind kind) {
+    if (kind == HostStep::Kind::WithinDevice) return within_device;
+    return kind == HostStep::Kind::ToDevice ? to_device : from_device;
+  }
 };
 
 struct ProgramProfile {
@@ -41,6 +57,8 @@ struct ProgramProfile {
   HostTraffic traffic;
   std::int64_t device_bytes = 0;  // the most that was allocated at one time
   std::vector<std::string> assumptions;
+  std::vector<HostStep> steps;  // in order
+  std::vector<Location> places;
 };
 
 }  // namespace fsim

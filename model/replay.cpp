@@ -23,11 +23,12 @@ void forget_if_large(Table& table) {
 
 }  // namespace
 
-Replay::Replay(const Hardware& hardware, const Profile& profile, const Tool& tool, const Limits& limits)
+Replay::Replay(const Hardware& hardware, const Profile& profile, const Tool& tool, const Limits& limits, bool traced)
     : hardware_(hardware),
       profile_(profile),
       tool_(tool),
       limits_(limits),
+      traced_(traced),
       masks_(profile),
       pieces_(hardware, profile, masks_),
       off_chip_side_(hardware.transfers.size()),
@@ -216,6 +217,18 @@ void Replay::add_phase(TaskId task, const Step& step, MaskId mask, Cycles cycles
   }
 }
 
+Work& Replay::work_of(BodyId body) {
+  std::shared_ptr<Work>& work = writer_->open(hardware_.bodies[body].task).work;
+  if (!work) work = std::make_shared<Work>();
+  return *work;
+}
+
+void Replay::count_body(BodyId body, std::int64_t runs, Cycles cycles, Cycles lost) {
+  Totals::OfBody& total = totals_->bodies[body];
+  total = {total.runs + (runs * weight_), total.cycles + (cycles * weight_), total.lost + (lost * weight_)};
+  if (traced_) work_of(body).add(body, {runs, cycles, lost});
+}
+
 // Returns the stall, and adds it to the totals.
 Cycles Replay::collide(BodyId body, const std::vector<Instance>& instances) {
   if (instances.empty()) return 0;
@@ -223,8 +236,11 @@ Cycles Replay::collide(BodyId body, const std::vector<Instance>& instances) {
   forget_if_large(collisions_);
   const auto [entry, fresh] =
       collisions_.try_emplace(std::accumulate(instances.begin(), instances.end(), hash_combine(0, body), hash_of));
-  if (fresh) entry->second = arbitrate(hardware_, hardware_.bodies[body], lane_map(), instances, masks_, profile_);
-  const auto& [stall, waited] = entry->second;
+  if (fresh)
+    entry->second = arbitrate(hardware_, hardware_.bodies[body], lane_map(), instances, masks_, profile_, traced_);
+  const auto& [stall, waited, banks, meetings] = entry->second;
+  if (fresh) meetings_.insert(meetings.begin(), meetings.end());
+  for (const auto& [bank, use] : banks) work_of(body).arbitrated[bank].add(use);
   const auto all_waited = static_cast<double>(std::reduce(waited.begin(), waited.end()));
   for (int i = 0; i < count_of(instances); ++i) {
     if (waited[i] == 0) continue;
@@ -253,10 +269,7 @@ void Replay::pass(const Step& step) {
       by_group ? std::min<double>(times, masks_.groups(mask, lane_map()).threads / static_cast<double>(body.lanes))
                : times;
   call.dsp_work += busy * static_cast<double>(body.dsp);
-  Totals::OfBody& total = totals_->bodies[step.index];
-  total.runs += times * weight_;
-  total.cycles += times * weight_ * body.cycles();
-  total.lost += times * weight_ * (body.cycles() - body.unhindered);
+  count_body(step.index, times, times * body.cycles(), times * (body.cycles() - body.unhindered));
 }
 
 void Replay::transfer(int index) {
@@ -284,10 +297,7 @@ void Replay::transfer(int index) {
   if (inside.step != nullptr) trips = std::max<std::int64_t>(trips, masks_.groups(inside.mask, lane_map()).count);
   move.cycles = std::max(beats, trips * body.ii);
 
-  Totals::OfBody& total = totals_->bodies[described.body];
-  total.runs += trips * weight_;
-  total.cycles += move.cycles * weight_;
-  total.lost += (move.cycles - std::max(beats, trips * body.unhindered)) * weight_;
+  count_body(described.body, trips, move.cycles, move.cycles - std::max(beats, trips * body.unhindered));
   if (inside.step != nullptr && hardware_.memories[described.memory].arbitrated) {
     move.bank_stall = std::max<Cycles>((trips * body.ii) + collide(described.body, {inside}) - move.cycles, 0);
   }

@@ -25,7 +25,8 @@ class Replay {
     StrayAccess access;
   };
 
-  Replay(const Hardware& hardware, const Profile& profile, const Tool& tool, const Limits& limits);
+  // With `traced`, each call gets its Work.
+  Replay(const Hardware& hardware, const Profile& profile, const Tool& tool, const Limits& limits, bool traced = false);
 
   // Adds `weight` such blocks to the totals.
   BlockProgram run(const BlockRecord& record, Totals& totals, std::int64_t weight);
@@ -33,6 +34,7 @@ class Replay {
   [[nodiscard]] const MaskTable& masks() const { return masks_; }
   [[nodiscard]] const std::map<BodyId, Sample>& samples() const { return samples_; }
   [[nodiscard]] const std::map<SiteId, Stray>& strays() const { return strays_; }
+  [[nodiscard]] const std::map<MemoryId, Meeting>& meetings() const { return meetings_; }
   // Roughly, of all the programs so far.
   [[nodiscard]] std::int64_t bytes_made() const {
     return program_bytes_ + (pieces_.made() * std::int64_t{sizeof(Piece)});
@@ -64,6 +66,8 @@ class Replay {
   void close_transfers(TaskId task);
   void add_phase(TaskId task, const Step& step, MaskId mask, Cycles cycles, std::vector<Phase::Access> accesses);
   Cycles collide(BodyId body, const std::vector<Instance>& instances);
+  void count_body(BodyId body, std::int64_t runs, Cycles cycles, Cycles lost);
+  Work& work_of(BodyId body);
   std::int64_t count(const Step& step, MaskId mask);
   [[nodiscard]] const LaneMap& lane_map() const { return hardware_.lane_maps[stage_->lane_map]; }
   [[nodiscard]] TaskId thread_task() const { return hardware_.bodies[stage_->bodies.front()].task; }
@@ -73,11 +77,13 @@ class Replay {
   const Profile& profile_;
   const Tool& tool_;
   const Limits& limits_;
+  bool traced_;
   MaskTable masks_;
   PieceMaker pieces_;
   std::unordered_map<std::uint64_t, Collisions> collisions_;
   std::map<BodyId, Sample> samples_;
   std::map<SiteId, Stray> strays_;
+  std::map<MemoryId, Meeting> meetings_;
   std::set<std::uint64_t> checked_for_strays_;
   std::uint64_t trips_ = 0;
   std::int64_t program_bytes_ = 0;

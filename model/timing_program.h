@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "model/hardware.h"
+#include "model/work.h"
 
 namespace fsim {
 
@@ -80,7 +80,8 @@ struct Call {
   Cycles move_cycles = 0;  // the part of `cycles` that they take, at its end
   Cycles drain = 0;        // the depth of its pipelines, where other blocks hide that
 
-  std::uint64_t shape = 0;  // equal for calls that differ only in where their traffic begins
+  std::uint64_t shape = 0;     // equal for calls that differ only in where their traffic begins
+  std::shared_ptr<Work> work;  // only for a trace
 };
 
 using BlockProgram = std::vector<Call>;

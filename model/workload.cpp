@@ -5,8 +5,11 @@
 namespace fsim {
 
 Workload::Workload(const Kernel& kernel, const Hardware& hardware, const Profile& profile, const Target& target,
-                   const Limits& limits, Warnings& warnings)
-    : hardware_(hardware), profile_(profile), replay_(hardware, profile, target.tool, limits), totals_(hardware) {
+                   const Limits& limits, Warnings& warnings, bool traced)
+    : hardware_(hardware),
+      profile_(profile),
+      replay_(hardware, profile, target.tool, limits, traced),
+      totals_(hardware) {
   for (const BlockRecord& record : profile.records) {
     limits.check_time("of following the kernel's blocks");
     auto program = std::make_shared<const BlockProgram>(replay_.run(record, totals_, record.blocks));

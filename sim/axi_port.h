@@ -30,7 +30,7 @@ class AxiBus : public sc_core::sc_module {
 class AxiPort {
  public:
   // It is number `index` in its core, and number `master` among those of all cores.
-  AxiPort(AxiBus& bus, Port port, int index, int master, Picoseconds clock, Cycles write_gap);
+  AxiPort(AxiBus& bus, Port port, int index, int master, Picoseconds clock, Cycles write_gap, MemoryProbe* probe);
 
   [[nodiscard]] int outstanding(bool writes) const { return port_.outstanding.at(writes ? 1 : 0); }
   [[nodiscard]] int beat_bytes() const { return port_.bytes; }
@@ -57,6 +57,8 @@ class AxiPort {
     Credits requests;
   };
 
+  void record(const Burst& burst, DataWindow window) const;
+
   AxiBus& bus_;
   Port port_;
   Divisor beat_;
@@ -64,6 +66,7 @@ class AxiPort {
   int master_;
   Picoseconds clock_;
   Cycles write_gap_;
+  MemoryProbe* probe_;
   std::array<Direction, 2> directions_;
 };
 
@@ -105,6 +108,7 @@ inline DataWindow AxiPort::complete(const Burst& burst, Activity& activity) {
   direction.requests.give_back(window.last);
   activity.port_bursts[index_] += 1;
   activity.port_busy[index_] += burst.beats;
+  if (probe_ != nullptr) record(burst, window);
   return window;
 }
 

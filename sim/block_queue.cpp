@@ -136,6 +136,14 @@ std::optional<std::int64_t> BlockQueue::place_in(const Stretch& stretch) const {
 }
 
 void BlockQueue::skip(const Stretch& stretch, std::int64_t windows) {
+  for (std::int64_t unit = 0; on_skip && unit < stretch.window; ++unit) {
+    if (!stretch.of_blocks) {
+      on_skip((*program_)[call_ + unit], windows);
+      continue;
+    }
+    const std::shared_ptr<const BlockProgram> program = workload_.program(record_at(turn_ + unit));
+    for (const Call& call : *program) on_skip(call, windows);
+  }
   (stretch.of_blocks ? turn_ : call_) += windows * stretch.window;
   if (stretch.of_blocks) load();
 }

@@ -1,6 +1,7 @@
 // The work of one block slot: its blocks in turn, call by call, and where that work repeats.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -35,6 +36,9 @@ class BlockQueue {
   // How many of the stretch's units have begun, from an arbitrary start; none in the middle of one.
   [[nodiscard]] std::optional<std::int64_t> place_in(const Stretch& stretch) const;
   void skip(const Stretch& stretch, std::int64_t windows);
+
+  // If set, it is told of each call of one window of a skip.
+  std::function<void(const Call&, std::int64_t windows)> on_skip;
 
  private:
   static constexpr std::int64_t kStreamTurn = -1;

@@ -29,6 +29,7 @@ class BramBanks : public sc_core::sc_module {
   void begin_block();
   // Queues a call for its buffers, and gives the calls that it must wait for. Calls are claimed in the program's order.
   Ticket claim(const Call& call, Tickets& awaited);
+  [[nodiscard]] int half_in_use(MemoryId memory) const { return buffers_[memory].current; }
   // These block the calling process.
   void wait_for(const Ticket& ticket);
   void wait_for_at_most(std::int64_t unfinished_calls);

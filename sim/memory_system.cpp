@@ -2,13 +2,24 @@
 
 #include <algorithm>
 
+#include "sim/trace/memory_probe.h"
+
 namespace fsim {
 
-Dram::Dram(const sc_core::sc_module_name& name, const Board& board, Picoseconds clock)
+Dram::Dram(const sc_core::sc_module_name& name, const Board& board, Picoseconds clock, MemoryProbe* probe)
     : sc_module(name),
+      probe_(probe),
       cycles_per_picosecond_(1 / static_cast<double>(clock)),
       channels_(board.channels, DramChannel(board)) {
   socket.register_b_transport(this, &Dram::transport);
+}
+
+void Dram::serve_and_record(DramChannel& channel, std::span<Burst> bursts) {
+  for (Burst& burst : bursts) {
+    const auto [arrival, busy] = std::pair{burst.data.first, channel.busy()};
+    channel.serve({&burst, 1});
+    probe_->at_dram(burst, arrival, channel.busy() - busy);
+  }
 }
 
 void Dram::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*delay*/) {
@@ -19,7 +30,11 @@ void Dram::transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& /*dela
                                   [&](const Burst& burst) { return burst.address >> kChannelShift != index; });
     DramChannel& channel = channels_[index];
     const Picoseconds busy = channel.busy();
-    channel.serve({first, end});
+    if (probe_ == nullptr) {
+      channel.serve({first, end});
+    } else {
+      serve_and_record(channel, {first, end});
+    }
     train.activity->channel_busy[index] += static_cast<double>(channel.busy() - busy) * cycles_per_picosecond_;
     first = end;
   }
@@ -44,9 +59,11 @@ void FixedLatencyMemory::transport(int /*core*/, tlm::tlm_generic_payload& paylo
   payload.set_response_status(tlm::TLM_OK_RESPONSE);
 }
 
-Interconnect::Interconnect(const sc_core::sc_module_name& name, const Board& board, Picoseconds clock)
+Interconnect::Interconnect(const sc_core::sc_module_name& name, const Board& board, Picoseconds clock,
+                           MemoryProbe* probe)
     : sc_module(name),
-      dram_("dram", board, clock),
+      probe_(probe),
+      dram_("dram", board, clock, probe),
       link_clock_(board.port_mhz > 0 ? from_ns(1000 / board.port_mhz) : clock),
       cycles_per_link_clock_(static_cast<double>(link_clock_) / static_cast<double>(clock)),
       one_way_{from_ns(board.latency_ns / 2), from_ns(board.write_latency_ns / 2)},
@@ -70,6 +87,8 @@ inline void Interconnect::pass_on(Burst& burst) {
   Link& link = links_[link_of(burst)];
   const Picoseconds sent = std::max(burst.data.first, link.write_free);
   burst.data_taken = link.write_free = sent + (link_bytes_.units(burst.address, burst.bytes) * link_clock_);
+  if (probe_ != nullptr) [[unlikely]]
+    probe_->at_board_port(burst, link_of(burst), {sent, burst.data_taken}, burst.data_taken - burst.data.first);
   burst.data.first = sent + one_way_[1];
 }
 
@@ -84,6 +103,8 @@ inline void Interconnect::pass_back(Burst& burst, Activity& activity) {
   Link& link = links_[index];
   const Picoseconds start = std::max(burst.data.first, link.read_free);
   const Picoseconds end = link.read_free = std::max(burst.data.last, start + (beats * link_clock_));
+  if (probe_ != nullptr) [[unlikely]]
+    probe_->at_board_port(burst, index, {end - (beats * link_clock_), end}, end - burst.data.last);
   burst.data = {start + one_way_[0], end + one_way_[0]};
 }
 

@@ -16,13 +16,16 @@ namespace fsim {
 
 class Dram : public sc_core::sc_module {
  public:
-  Dram(const sc_core::sc_module_name& name, const Board& board, Picoseconds clock);
+  Dram(const sc_core::sc_module_name& name, const Board& board, Picoseconds clock, MemoryProbe* probe);
 
   tlm_utils::simple_target_socket<Dram> socket{"socket"};
 
  private:
   void transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay);
 
+  void serve_and_record(DramChannel& channel, std::span<Burst> bursts);
+
+  MemoryProbe* probe_;
   double cycles_per_picosecond_;
   std::vector<DramChannel> channels_;
 };
@@ -45,7 +48,7 @@ class FixedLatencyMemory : public sc_core::sc_module {
 // Maps the masters onto the board's own ports: round-robin, or where each channel has a port, by the buffer's channel.
 class Interconnect : public sc_core::sc_module {
  public:
-  Interconnect(const sc_core::sc_module_name& name, const Board& board, Picoseconds clock);
+  Interconnect(const sc_core::sc_module_name& name, const Board& board, Picoseconds clock, MemoryProbe* probe);
 
   tlm_utils::multi_passthrough_target_socket_optional<Interconnect> masters{"masters"};
 
@@ -62,6 +65,7 @@ class Interconnect : public sc_core::sc_module {
   void pass_back(Burst& burst, Activity& activity);
 
   tlm_utils::simple_initiator_socket<Interconnect> memory_{"memory"};
+  MemoryProbe* probe_;
   Dram dram_;
   Picoseconds link_clock_;
   double cycles_per_link_clock_;

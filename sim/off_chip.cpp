@@ -41,9 +41,10 @@ std::vector<std::uint64_t> place_buffers(const std::vector<std::int64_t>& bytes,
   return addresses;
 }
 
-OffChip::OffChip(const Hardware& hardware, const Target& target) : hardware_(hardware), target_(target) {
+OffChip::OffChip(const Hardware& hardware, const Target& target, MemoryProbe* probe)
+    : hardware_(hardware), target_(target), probe_(probe) {
   if (const Board* board = board_of(target)) {
-    interconnect_.emplace("interconnect", *board, from_ns(target.clock_ns));
+    interconnect_.emplace("interconnect", *board, from_ns(target.clock_ns), probe);
   } else {
     fixed_.emplace("memory", target.tool, from_ns(target.clock_ns));
   }
@@ -57,8 +58,8 @@ std::vector<AxiPort*> OffChip::add_ports() {
   if (interconnect_) bus.socket.bind(interconnect_->masters);
   if (fixed_) bus.socket.bind(fixed_->masters);
   for (const Port& port : hardware_.ports) {
-    added.push_back(
-        &ports_.emplace_back(bus, port, count_of(added), count_of(ports_), from_ns(target_.clock_ns), write_gap));
+    added.push_back(&ports_.emplace_back(bus, port, count_of(added), count_of(ports_), from_ns(target_.clock_ns),
+                                         write_gap, probe_));
   }
   return added;
 }

@@ -31,7 +31,7 @@ std::vector<std::uint64_t> place_buffers(const std::vector<std::int64_t>& bytes,
 
 class OffChip {
  public:
-  OffChip(const Hardware& hardware, const Target& target);
+  OffChip(const Hardware& hardware, const Target& target, MemoryProbe* probe = nullptr);
 
   // The ports of one more core.
   std::vector<AxiPort*> add_ports();
@@ -40,6 +40,7 @@ class OffChip {
  private:
   const Hardware& hardware_;
   const Target& target_;
+  MemoryProbe* probe_;
   std::optional<Interconnect> interconnect_;
   std::optional<FixedLatencyMemory> fixed_;
   std::deque<AxiBus> buses_;

@@ -6,6 +6,7 @@
 
 #include "sim/off_chip.h"
 #include "sim/slot.h"
+#include "sim/trace/slot_probe.h"
 
 namespace fsim {
 namespace {
@@ -16,7 +17,9 @@ struct System {
   std::deque<Lockstep> locksteps;
   std::deque<Slot> slots;
 
-  System(Launching& launching, const Target& target, int slot_count) : memory(launching.platform.hardware, target) {
+  System(Launching& launching, const Target& target, int slot_count)
+      : memory(launching.platform.hardware, target,
+               launching.platform.probe == nullptr ? nullptr : &launching.platform.probe->memory()) {
     std::vector<AxiPort*> core_ports;
     for (int slot = 0; slot < slot_count; ++slot) {
       if (slot % launching.platform.hardware.slots == 0) {
@@ -59,13 +62,14 @@ std::optional<Simulated> run(const Platform& platform, Workload& workload, const
 }  // namespace
 
 Simulated simulate(const Hardware& hardware, const Profile& profile, Workload& workload, const Target& target,
-                   const Limits& limits, bool exact) {
+                   const Limits& limits, bool exact, SlotProbe* probe) {
   const Platform platform{hardware,
                           profile,
                           limits,
                           from_ns(target.clock_ns),
                           target.memory == MemoryMode::Ideal,
-                          place_buffers(hardware, target)};
+                          place_buffers(hardware, target),
+                          probe};
   FastForward::Setup setup{
       .slots = static_cast<int>(std::min(std::int64_t{hardware.cores} * hardware.slots, volume(profile.launch.grid))),
       .calls_ahead = hardware.ping_pong ? 2 * kCallsAhead : 1,
@@ -75,6 +79,7 @@ Simulated simulate(const Hardware& hardware, const Profile& profile, Workload& w
   for (;; setup.wary = true) {
     if (std::optional<Simulated> simulated = run(platform, workload, target, setup, exact))
       return std::move(*simulated);
+    if (probe != nullptr) probe->restart();
   }
 }
 

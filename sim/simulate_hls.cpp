@@ -10,6 +10,7 @@
 #include "sim/axi_adapter.h"
 #include "sim/load_store_unit.h"
 #include "sim/off_chip.h"
+#include "sim/trace/process_probe.h"
 
 namespace fsim {
 namespace {
@@ -26,12 +27,14 @@ struct Fifo {
 
 class Player {
  public:
-  Player(const Hardware& hardware, const Timetable& timetable, const Target& target, const Limits& limits)
+  Player(const Hardware& hardware, const Timetable& timetable, const Target& target, const Limits& limits,
+         ProcessProbe* probe)
       : hardware_(hardware),
         timetable_(timetable),
         limits_(limits),
+        probe_(probe),
         clock_(from_ns(target.clock_ns)),
-        memory_(hardware, target),
+        memory_(hardware, target, probe == nullptr ? nullptr : &probe->memory()),
         activity_(memory_.no_activity()),
         addresses_(place_buffers(hardware, target)),
         fifos_(timetable.fifos.size()) {
@@ -56,7 +59,8 @@ class Player {
     std::optional<Cycles> end;
     sc_core::sc_spawn([&] { end = play(timetable_.top, 0, true); });
     sc_core::sc_start();
-    if (out_of_time_) throw limits_.time_error({}, "of simulation");
+    if (probe_ != nullptr) probe_->check();
+    if (stopped_) throw limits_.time_error({}, "of simulation");
     return end;
   }
 
@@ -77,8 +81,10 @@ class Player {
   Cycles play(const Script& script, Cycles start, bool is_task) {
     constexpr std::uint64_t kEventsBetweenChecks = 1U << 18U;
     std::priority_queue<Pending, std::vector<Pending>, std::greater<>> pending;
+    ProcessProbe::Progress progress{script, start};
+    if (probe_ != nullptr) probe_->memory().begin(script.task, kNone);
     const auto play_until = [&](Cycles cycle) {
-      for (; !pending.empty() && pending.top().cycle <= cycle && !out_of_time_; pending.pop()) {
+      for (; !pending.empty() && pending.top().cycle <= cycle && !stopped_; pending.pop()) {
         const Event& event = *pending.top().event;
         const Cycles due = start + pending.top().cycle;
         const Cycles late = perform(event, due, script.task) - due;
@@ -87,19 +93,24 @@ class Player {
             event.kind == Event::Kind::Fork && timetable_.forks[event.target].scripts[0].task != script.task;
         if (is_task && !awaits_tasks) activity_.task_stall[script.task] += static_cast<double>(late);
         if (is_task && event.kind <= Event::Kind::Push) at_fifos[script.task] += static_cast<double>(late);
+        if (probe_ == nullptr || late == 0) continue;
+        probe_->blame(event, script.task);
+        if (is_task) probe_->stop(progress, pending.top().cycle, late, !awaits_tasks);
       }
     };
     for (const Script::Stretch& stretch : script.stretches) {
-      for (std::int64_t repeat = 0; repeat < stretch.count && !out_of_time_; ++repeat) {
+      for (std::int64_t repeat = 0; repeat < stretch.count && !stopped_; ++repeat) {
         const Cycles cycle = stretch.start + (repeat * stretch.period);
         play_until(cycle - 1);
         for (const Event& event : timetable_.patterns[stretch.pattern]) {
           pending.push({cycle + event.cycle, ++events_, &event});
-          if (events_ % kEventsBetweenChecks == 0) out_of_time_ = limits_.out_of_time();
+          if (events_ % kEventsBetweenChecks == 0)
+            stopped_ = limits_.out_of_time() || (probe_ != nullptr && probe_->is_full());
         }
       }
     }
     play_until(std::numeric_limits<Cycles>::max());
+    if (probe_ != nullptr && is_task) probe_->end(progress);
     return start + script.length;
   }
 
@@ -144,6 +155,7 @@ class Player {
       wanted.pop_front();
     }
     (writes ? fifo.words : fifo.places).push_back(cycle + 1);
+    if (probe_ != nullptr) probe_->use_fifo(index, writes, cycle, task);
     if (fifo.waiting > 0) fifo.changed.notify();
     return cycle;
   }
@@ -167,6 +179,7 @@ class Player {
   const Hardware& hardware_;
   const Timetable& timetable_;
   const Limits& limits_;
+  ProcessProbe* probe_;
   Picoseconds clock_;
   OffChip memory_;
   Activity activity_;
@@ -177,7 +190,7 @@ class Player {
   std::vector<std::pair<Series::Cursor, Series::Cursor>> ranges_;  // by traffic
   std::list<sc_core::sc_event> joins_;  // here, since the stack of a process that never ends is not unwound
   std::uint64_t events_ = 0;
-  bool out_of_time_ = false;
+  bool stopped_ = false;  // by a limit
 };
 
 [[noreturn]] void report_deadlock(const Kernel& kernel, const Hardware& hardware, const Timetable& timetable,
@@ -200,9 +213,9 @@ class Player {
 }  // namespace
 
 Simulated simulate_hls(const Kernel& kernel, const Hardware& hardware, const Walked& walked, const Target& target,
-                       const Limits& limits) {
+                       const Limits& limits, ProcessProbe* probe) {
   const Context context;
-  Player player(hardware, walked.timetable, target, limits);
+  Player player(hardware, walked.timetable, target, limits, probe);
   const std::optional<Cycles> end = player.run();
   if (!end) report_deadlock(kernel, hardware, walked.timetable, player);
   Simulated simulated{

@@ -6,8 +6,10 @@
 
 namespace fsim {
 
+class ProcessProbe;
+
 // Fails on a deadlock, naming the streams.
 Simulated simulate_hls(const Kernel& kernel, const Hardware& hardware, const Walked& walked, const Target& target,
-                       const Limits& limits);
+                       const Limits& limits, ProcessProbe* probe = nullptr);
 
 }  // namespace fsim

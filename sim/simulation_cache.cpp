@@ -52,8 +52,8 @@ class KeyWriter {
   }
 
   void add(const Call& call) {
-    const auto& [task, control, cycles, bank_stall, dsp_work, follows, uses, runs, moves, move_cycles, drain, shape] =
-        call;
+    const auto& [task, control, cycles, bank_stall, dsp_work, follows, uses, runs, moves, move_cycles, drain, shape,
+                 work] = call;
     put(task, control, cycles, bank_stall, dsp_work, follows, uses, runs, moves, move_cycles, drain, shape);
   }
   void add(const BufferUse& use) {

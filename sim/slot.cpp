@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "sim/trace/slot_probe.h"
+
 namespace fsim {
 
 void Lockstep::release_if_all_met() {
@@ -36,6 +38,11 @@ Slot::Slot(const sc_core::sc_module_name& name, Launching& launching, int index,
       tasks_(hardware_.tasks.size()),
       activity_(std::move(none)) {
   lockstep.join();
+  if (SlotProbe* probe = launching.platform.probe) {
+    queue_.on_skip = [this, probe](const Call& call, std::int64_t windows) {
+      probe->skip(index_, call, windows, activity_);
+    };
+  }
   spawn("sequencer", [this] { sequence(); });
   for (TaskId task = 0; task < count_of(tasks_); ++task) {
     if (launching.workload.totals().tasks[task].calls > 0)
@@ -60,10 +67,10 @@ void Slot::spawn(const std::string& name, Body body) {
 
 void Slot::sequence() {
   for (std::uint64_t calls = 1; !queue_.done(); ++calls) {
-    if (calls % 1024 == 0) launching_.platform.limits.check_time("of simulation");
+    if (calls % 1024 == 0) launching_.platform.check_limits();
     if (launching_.fast_forward != nullptr) {
       if (launching_.fast_forward->misled()) break;
-      launching_.fast_forward->before_call(index_, queue_, activity_, now());
+      fast_forward();
     }
     lockstep_.meet();
     dispatch();
@@ -76,8 +83,16 @@ void Slot::sequence() {
   const auto [drain, draining_task] = drain_;
   activity_.task_stall[draining_task] += static_cast<double>(drain);
   finished_at_ = now() + (drain * launching_.platform.clock);
+  if (SlotProbe* probe = launching_.platform.probe) probe->drain(index_, draining_task, {now(), finished_at_});
   finished_ = true;
   for (TaskQueue& task : tasks_) task.changed.notify();
+}
+
+void Slot::fast_forward() {
+  FastForward& fast_forward = *launching_.fast_forward;
+  fast_forward.before_call(index_, queue_, activity_, now());
+  if (SlotProbe* probe = launching_.platform.probe)
+    probe->end_skip(index_, now(), fast_forward.skipped(index_), activity_);
 }
 
 void Slot::dispatch() {
@@ -90,6 +105,7 @@ void Slot::dispatch() {
   if (block_drain_ > drain_.first) drain_ = {block_drain_, call.task};
   Job& job = tasks_[call.task].jobs.emplace_back(Job{queue_.program(), &call, queue_.block()});
   const Ticket ticket = job.ticket = banks_.claim(call, job.awaited);
+  if (SlotProbe* probe = launching_.platform.probe) probe->dispatch(index_, call, banks_);
   tasks_[call.task].changed.notify();
   if (overlaps) {
     banks_.wait_for_at_most(kCallsAhead);
@@ -133,6 +149,7 @@ void Slot::perform(const Job& job, TrafficPlayer& player) {
   const Platform& platform = launching_.platform;
   const Picoseconds start = now() + (call.control * platform.clock);
   player.enter_block(job.block);
+  if (platform.probe != nullptr) platform.probe->memory().begin(call.task, job.block);
   Picoseconds end = start + ((call.cycles - call.move_cycles + call.bank_stall) * platform.clock);
   if (!platform.ideal_memory) end += player.play_runs(call.runs, start);
   if (!call.moves.empty()) {
@@ -150,6 +167,7 @@ void Slot::perform(const Job& job, TrafficPlayer& player) {
   wait(delay_until(start + (taken * platform.clock)));
   activity_.task_stall[call.task] += static_cast<double>(taken - call.cycles);
   activity_.task_dsp_work[call.task] += call.dsp_work;
+  if (platform.probe != nullptr) platform.probe->perform(index_, call, job.block, start / platform.clock, taken);
 }
 
 }  // namespace fsim

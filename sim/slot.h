@@ -64,6 +64,7 @@ class Slot : public sc_core::sc_module {
   template <typename Body>
   void spawn(const std::string& name, Body body);
   void sequence();
+  void fast_forward();
   void dispatch();
   void serve(TaskId task);
   void perform(const Job& job, TrafficPlayer& player);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/trace/slot_probe.h"
+
 namespace fsim {
 namespace {
 
@@ -11,6 +13,11 @@ std::uint64_t address_in(std::uint64_t buffer, std::uint64_t offset) {
 }
 
 }  // namespace
+
+void Platform::check_limits() const {
+  limits.check_time("of simulation");
+  if (probe != nullptr) probe->check();
+}
 
 AxiPort& TrafficPlayer::port_of(const Traffic& traffic) const {
   return *ports_[platform_.hardware.memories[traffic.buffer].port];
@@ -34,7 +41,7 @@ void TrafficPlayer::count_sent(std::uint64_t bursts) {
   sent_ += bursts;
   if (sent_ < kBetweenChecks) return;
   sent_ = 0;
-  platform_.limits.check_time("of simulation");
+  platform_.check_limits();
 }
 
 void TrafficPlayer::collect_until(Picoseconds due) {

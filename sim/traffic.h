@@ -13,6 +13,8 @@
 
 namespace fsim {
 
+class SlotProbe;
+
 // What all cores share.
 struct Platform {
   const Hardware& hardware;
@@ -21,6 +23,10 @@ struct Platform {
   Picoseconds clock;
   bool ideal_memory;
   std::vector<std::uint64_t> buffer_addresses;  // by memory
+  SlotProbe* probe;                             // null unless the run is traced
+
+  // Fails if the run, or its trace, has passed a limit.
+  void check_limits() const;
 };
 
 class TrafficPlayer {

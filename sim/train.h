@@ -13,6 +13,8 @@
 
 namespace fsim {
 
+class MemoryProbe;
+
 struct Train : tlm::tlm_extension<Train> {
   std::span<Burst> bursts;
   Activity* activity = nullptr;  // of the core that asks

@@ -2,21 +2,32 @@
 import json
 import os
 import re
+import resource
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 FSIM = sys.argv.pop(1)
 MATMUL = ["run", "benchmarks/matmul/kernel.cu", "--config", "benchmarks/matmul/config.yaml"]
+STORED_TRACE = "tests/traces/format-1.fsim"
 
 
 def fsim(*arguments):
     return subprocess.run([FSIM, *map(str, arguments)], cwd=ROOT, capture_output=True, text=True, timeout=120)
+
+
+def size_of(path):
+    try:
+        return path.stat().st_size
+    except FileNotFoundError:
+        return 0
 
 
 class CommandLine(unittest.TestCase):
@@ -69,6 +80,48 @@ class CommandLine(unittest.TestCase):
             self.assertEqual((done.returncode, done.stdout), (2, ""))
             self.assertIn(f"[{fault}]", done.stderr)
         self.assertEqual(report.read_text(), original)
+
+    def test_a_trace_replaces_only_a_trace(self):
+        notes = self.folder / "notes.txt"
+        notes.write_text("mine")
+        for more in ([notes], ["-"], [self.folder], [self.folder / "absent/run.fsim"], [self.folder / "r", "--json", self.folder / "r"]):
+            done = fsim(*MATMUL, "--trace", *more)
+            self.assertEqual((done.returncode, done.stdout), (2, ""), more)
+            self.assertIn("[cannot-write]", done.stderr)
+        self.assertEqual((notes.read_text(), list(self.folder.iterdir())), ("mine", [notes]))
+
+    def test_a_full_disk_leaves_the_old_trace_or_export(self):
+        for name, arguments in (("run.fsim", [*MATMUL, "--trace"]), ("run.json", ["export", STORED_TRACE, "--to"])):
+            old = self.folder / name
+            old.write_text("old")
+            done = subprocess.run([FSIM, *arguments, old], cwd=ROOT, capture_output=True, text=True,
+                                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000)))
+            self.assertEqual((done.returncode, old.read_text(), list(self.folder.iterdir())), (2, "old", [old]))
+            self.assertIn("[cannot-write]", done.stderr)
+            old.unlink()
+
+    def test_a_run_that_is_stopped_while_it_writes_its_trace_leaves_nothing(self):
+        with subprocess.Popen([FSIM, *MATMUL, "--exact", "--quiet", "--trace", self.folder / "run.fsim"], cwd=ROOT) as running:
+            while running.poll() is None and not any(size_of(draft) for draft in self.folder.glob("*.part")):
+                time.sleep(0.001)
+            running.terminate()
+        self.assertIn([file.name for file in self.folder.iterdir()], ([], ["run.fsim"]))
+
+    def test_windows_and_pictures_are_left_to_the_viewer_beside_fsim(self):
+        self.assertNotIn("Qt", subprocess.run(["ldd", FSIM], capture_output=True, text=True, check=True).stdout)
+        alone = shutil.copy(FSIM, self.folder)
+        commands = {("view", "a.fsim", "b.fsim"): "a.fsim b.fsim",
+                    ("export", STORED_TRACE, "--to", "t.svg", "--until", "9", "--tracks", "fetch"): f"{STORED_TRACE} --to=t.svg --until=9 --track=fetch"}
+        for command in commands:
+            done = subprocess.run([alone, *command], cwd=ROOT, capture_output=True, text=True)
+            self.assertEqual(done.returncode, 2)
+            self.assertRegex(done.stderr, r"fsim-view.*not built.*\[no-viewer\]")
+        viewer = self.folder / "fsim-view"
+        viewer.write_text('#!/bin/sh\necho "$@"\nexit 7\n')
+        viewer.chmod(0o755)
+        for command, passed in commands.items():
+            done = subprocess.run([alone, *command], cwd=ROOT, capture_output=True, text=True)
+            self.assertEqual((done.returncode, done.stdout), (7, passed + "\n"))
 
     def test_every_listed_board_gives_a_prediction(self):
         boards = [line.split()[0] for line in fsim("devices").stdout.split("\n\n")[0].splitlines()[1:]]

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/hardware.h"
+#include "model/hls/passages.h"
 #include "model/series.h"
 
 namespace fsim {
@@ -38,6 +39,7 @@ struct Script {
   Cycles length = 0;
   TaskId task = kControl;
   Cycles forked = 0;  // that its dataflow regions would add to that, going by their schedules
+  Passages passages;  // for a trace
 
   void add(Cycles start, int pattern);
   void append(const Script& other, Cycles start);

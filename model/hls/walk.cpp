@@ -9,12 +9,13 @@ namespace fsim {
 using Kind = Control::Kind;
 
 Walker::Walker(const Kernel& kernel, const Hardware& hardware, const Profile& profile, CountMode count,
-               MemoryMode memory, const Limits& limits)
+               MemoryMode memory, const Limits& limits, PassageLog* log)
     : kernel_(kernel),
       hardware_(hardware),
       program_(hardware.program),
       profile_(profile),
       limits_(limits),
+      log_(log),
       executed_(count == CountMode::Executed),
       timed_(executed_ && memory != MemoryMode::Ideal),
       itinerary_(hardware, profile, count, memory),
@@ -30,7 +31,7 @@ Walker::Walker(const Kernel& kernel, const Hardware& hardware, const Profile& pr
 
 Walked Walker::run() {
   out_.timetable.top = follow_module(0);
-  out_.totals.tasks[kControl] = {1, out_.timetable.top.length - in_processes_};
+  out_.totals.tasks[kControl] = {1, std::max<Cycles>(out_.timetable.top.length - in_processes_, 0)};
   while (!bursts_.empty()) close_burst(bursts_.begin()->first);
   if (std::ranges::any_of(sites_, [](const Site& site) { return site.cursor && !site.cursor->done(); }))
     throw Error(ExitCode::Internal, "internal", limits_.kernel, "the hardware does not use up the record of the run");
@@ -74,7 +75,15 @@ void Walker::check_size() {
 Script Walker::follow_module(int module) {
   Script outer = std::exchange(script_, {.task = program_.modules[module].task});
   Flow* const flow = std::exchange(flow_, nullptr);
+  const bool is_process = program_.modules[module].kind == Program::Module::Kind::Process;
+  const bool in_passage = std::exchange(in_passage_, in_passage_ && !(is_process && executed_));
+  Work callers = notes_passages() ? std::exchange(log_->pending, {}) : Work{};
   follow(itinerary_.modules[module]);
+  if (notes_passages()) {
+    close_passages(script_.length - (is_process ? 0 : 1));
+    log_->pending = std::move(callers);
+  }
+  in_passage_ = in_passage;
   flow_ = flow;
   --script_.length;
   return std::exchange(script_, std::move(outer));
@@ -85,7 +94,7 @@ void Walker::follow(const Controls& controls) {
     if (controls[at].kind == Kind::Run) {
       follow_run(controls[at]);
     } else if (controls[at].kind == Kind::Loop) {
-      follow_loop(controls[at]);
+      follow_as_passage(controls[at]);
     } else {
       std::size_t last = at;
       while (!executed_ && last + 2 < controls.size() && controls[last + 2].kind == Kind::Branch &&
@@ -191,11 +200,7 @@ void Walker::follow_run(const Control& run) {
   if (body.least_cycles == 0 && body.length > 0 && (!skipped_branch_ || only_joins())) --script_.length;
   skipped_branch_ = skipped_branch_ && body.length == 0;
   const Cycles states = exposed(found.exit_cycles.value_or(body.length), 1);
-  if (states > 0) {
-    Totals::OfBody& total = out_.totals.bodies[run.index];
-    total = {total.runs + weight_, total.cycles + (weight_ * states),
-             total.lost + (weight_ * (found.exit_cycles ? 0 : body.cycles() - body.unhindered))};
-  }
+  if (states > 0) count_body(run.index, 1, states, found.exit_cycles ? 0 : body.cycles() - body.unhindered);
   place(found, states);
 }
 
@@ -213,6 +218,7 @@ void Walker::place(Found& found, Cycles states) {
     for (; call != found.calls.end() && state_of(*call) == state; ++call) {
       fork.scheduled = std::max(fork.scheduled, call->second.length);
       script_.forked += call->second.forked;
+      note_call(call->second, script_.length + state + 1);
       if (!call->second.stretches.empty()) fork.scripts.push_back(std::move(call->second));
     }
     const Cycles scheduled = fork.scheduled;
@@ -272,9 +278,7 @@ void Walker::follow_loop(const Control& control) {
   if (body != nullptr) {
     trips = (script_.length - start) / body->ii;
     script_.length += exposed(trips > 0 ? std::max(body->length - 1 - body->ii, 0) : 0, 0);
-    Totals::OfBody& total = out_.totals.bodies[loop.pipeline];
-    total = {total.runs + (weight_ * trips), total.cycles + (weight_ * trips * body->ii),
-             total.lost + (weight_ * trips * (body->ii - body->unhindered))};
+    count_body(loop.pipeline, trips, trips * body->ii, trips * (body->ii - body->unhindered));
   }
   if (loop.row != kNone) {
     Totals::OfLoop& total = out_.totals.loops[loop.row];
@@ -330,8 +334,8 @@ void Walker::follow_trip(const Control& control, bool is_last) {
 }
 
 Walked walk_program(const Kernel& kernel, const Hardware& hardware, const Profile& profile, CountMode count,
-                    MemoryMode memory, const Limits& limits) {
-  return Walker(kernel, hardware, profile, count, memory, limits).run();
+                    MemoryMode memory, const Limits& limits, PassageLog* log) {
+  return Walker(kernel, hardware, profile, count, memory, limits, log).run();
 }
 
 }  // namespace fsim

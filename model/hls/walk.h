@@ -14,7 +14,8 @@ struct Walked {
   std::vector<std::string> assumptions;
 };
 
+// With a log, which must outlive them, the scripts get their passages.
 Walked walk_program(const Kernel& kernel, const Hardware& hardware, const Profile& profile, CountMode count,
-                    MemoryMode memory, const Limits& limits);
+                    MemoryMode memory, const Limits& limits, PassageLog* log = nullptr);
 
 }  // namespace fsim

@@ -21,9 +21,9 @@ std::vector<Cycles> Walker::find_tails(const Hardware& hardware) {
 }
 
 // As a report has it: a process starts just after one that streams to it, and cannot end before it.
-Cycles Walker::longest_path(const Program::Region& region, const std::map<int, Cycles>& lengths) const {
-  std::map<int, std::pair<Cycles, Cycles>> times;
-  Cycles longest = 0;
+std::map<int, Walker::Run> Walker::run_by_schedule(const Program::Region& region,
+                                                   const std::map<int, Cycles>& lengths) const {
+  std::map<int, Run> times;
   for (const auto& [module, length] : lengths) {
     Cycles start = 0;
     Cycles end = 0;
@@ -34,9 +34,8 @@ Cycles Walker::longest_path(const Program::Region& region, const std::map<int, C
       end = std::max(end, last + tails_[program_.modules[module].task]);
     }
     times[module] = {start, std::max(start + length, end)};
-    longest = std::max(longest, times[module].second);
   }
-  return longest;
+  return times;
 }
 
 // A process takes a full half of each buffer that it reads and a free half of each that it writes, and hands them on.
@@ -73,13 +72,26 @@ void Walker::flow(const Program::Region& region, Found& found) {
     script.task = call.task;
     pass_tokens(region, module, true, script);
     script.append(call, script.length);
+    script.passages.append(call.passages, script.length, call.task);
     script.length += call.length;
     pass_tokens(region, module, false, script);
     ++script.length;
   }
-  if (executed_) script_.forked += processes.interval == 0 ? longest_path(region, lengths) : longest;
+  const std::map<int, Run> runs =
+      executed_ && processes.interval > 0 ? std::map<int, Run>() : run_by_schedule(region, lengths);
+  Cycles longest_path = 0;
+  for (const auto& [module, run] : runs) longest_path = std::max(longest_path, run.end);
+  if (executed_) script_.forked += processes.interval == 0 ? longest_path : longest;
   processes.interval = std::max(processes.interval, longest);
-  const Cycles path = executed_ ? 0 : longest_path(region, lengths);
+  const Cycles path = executed_ ? 0 : longest_path;
+  if (path > 0 && notes_passages()) {
+    log_->cut(script_.passages, script_.length, script_.task);
+    for (const auto& [invoke, call] : found.calls) {
+      const Cycles start = runs.at(static_cast<int>(hardware_.operations[invoke].literal)).start;
+      script_.passages.append(call.passages, script_.length + start, script_.task);
+    }
+    log_->cut(script_.passages, script_.length + path, script_.task, path);
+  }
   script_.length += path;
   in_processes_ += weight_ * path;
   if (flow_ != nullptr) return;

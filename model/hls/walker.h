@@ -1,5 +1,5 @@
 // The state of walk_program(). walk.cpp has its states, branches and loops; walk_events.cpp its FIFOs and off-chip
-// traffic; walk_dataflow.cpp its dataflow regions.
+// traffic; walk_dataflow.cpp its dataflow regions; walk_passages.cpp what a trace needs.
 #pragma once
 
 #include <map>
@@ -15,7 +15,7 @@ namespace fsim {
 class Walker {
  public:
   Walker(const Kernel& kernel, const Hardware& hardware, const Profile& profile, CountMode count, MemoryMode memory,
-         const Limits& limits);
+         const Limits& limits, PassageLog* log);
 
   Walked run();
 
@@ -43,6 +43,11 @@ class Walker {
     Cycles interval = 0;
   };
 
+  struct Run {
+    Cycles start = 0;
+    Cycles end = 0;
+  };
+
   std::int64_t next(SiteId site);
   bool is_taken(const Control& control);
   void follow(const Controls& controls);
@@ -68,15 +73,23 @@ class Walker {
 
   void flow(const Program::Region& region, Found& found);
   static std::vector<Cycles> find_tails(const Hardware& hardware);
-  [[nodiscard]] Cycles longest_path(const Program::Region& region, const std::map<int, Cycles>& lengths) const;
+  [[nodiscard]] std::map<int, Run> run_by_schedule(const Program::Region& region,
+                                                   const std::map<int, Cycles>& lengths) const;
   void pass_tokens(const Program::Region& region, int module, bool starts, Script& script);
   void start_processes(Flow& processes);
+
+  [[nodiscard]] bool notes_passages() const { return log_ != nullptr && !in_passage_ && weight_ > 0; }
+  void count_body(BodyId body, std::int64_t runs, Cycles cycles, Cycles lost);
+  void follow_as_passage(const Control& control);
+  void close_passages(Cycles length);
+  void note_call(const Script& call, Cycles start);
 
   const Kernel& kernel_;
   const Hardware& hardware_;
   const Program& program_;
   const Profile& profile_;
   const Limits& limits_;
+  PassageLog* log_;
   bool executed_;
   bool timed_;
   Itinerary itinerary_;
@@ -93,6 +106,7 @@ class Walker {
   Cycles hidden_ = 0;            // of this trip, behind the next
   Cycles drain_ = 0;             // the most of any trip so far
   bool skipped_branch_ = false;  // so the code after it has no state to share
+  bool in_passage_ = false;
   Flow* flow_ = nullptr;
   Cycles in_processes_ = 0;  // of the present task's time
   std::uint64_t steps_ = 0;
