@@ -4,15 +4,22 @@ set(Python3_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "The Python of the tests"
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(Catch)
 
+add_library(fsim_test_main OBJECT main.cpp)
+target_link_libraries(fsim_test_main PUBLIC Catch2::Catch2)
+target_compile_options(fsim_test_main PRIVATE -O0)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main.cpp$")
 add_executable(fsim-tests ${sources})
-target_link_libraries(fsim-tests PRIVATE fsim_cli fsim_report fsim_sim fsim_study Catch2::Catch2 nlohmann_json::nlohmann_json)
+target_link_libraries(fsim-tests PRIVATE fsim_cli fsim_report fsim_sim fsim_study fsim_test_main nlohmann_json::nlohmann_json)
 target_compile_definitions(fsim-tests PRIVATE FSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(fsim-tests PRIVATE -O0)
 target_precompile_headers(fsim-tests PRIVATE <catch2/catch.hpp> <nlohmann/json.hpp> <filesystem> <fmt/format.h>)
-set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 catch_discover_tests(fsim-tests)
 add_subdirectory(fuzz)
+if(TARGET fsim_viewer)
+  add_subdirectory(viewer)
+endif()
 
 add_test(NAME "input cases get their exit codes and messages"
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_cases.py $<TARGET_FILE:fsim> ${CMAKE_CURRENT_SOURCE_DIR}/cases)

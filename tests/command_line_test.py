@@ -140,7 +140,7 @@ class CommandLine(unittest.TestCase):
                 self.assertIn(line, [*printed, "..."])
 
     def test_the_manual_lists_exactly_the_diagnostics_that_exist(self):
-        code = "".join(path.read_text() for folder in ("cli", "frontend", "model", "report", "sim", "study")
+        code = "".join(path.read_text() for folder in ("cli", "frontend", "model", "profiler-gui", "report", "sim", "study")
                        for path in (ROOT / folder).rglob("*") if path.suffix in (".cpp", ".h"))
         ids = re.findall(r'(?:ExitCode::\w+,|warnings_?\.add(?:_once)?\(|\bwarn\(|\bfail\(|\bid =)\s*"([a-z-]+)"', code)
         ids += re.findall(r'"([a-z-]+)",\s*Severity::', code) + re.findall(r'\bfail\(cudaError[^;]*,\s*"([a-z]+-[a-z-]+)"\);', code)

@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(fsim-view-tests ${sources})
+add_dependencies(fsim-view-tests fsim fsim-view)
+target_link_libraries(fsim-view-tests PRIVATE fsim_viewer fsim_test_main Qt6::Test)
+target_compile_definitions(fsim-view-tests PRIVATE FSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(fsim-view-tests PRIVATE -O0)
+catch_discover_tests(fsim-view-tests)
