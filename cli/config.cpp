@@ -131,7 +131,7 @@ void check_design(const Entry& config) {
 
 Limits read_limits(const Entry& config) {
   const Entry& entry = config["limits"];
-  entry.allow_only("seconds memory_mb operations profile_mb trace_events");
+  entry.allow_only("seconds memory_mb operations profile_mb trace_events nesting points");
   Limits limits;
   if (const Entry* seconds = entry.find("seconds")) limits.seconds = seconds->number(0.001, 1e9);
   if (const Entry* memory = entry.find("memory_mb")) limits.memory_mb = memory->integer(1, kMostInt);

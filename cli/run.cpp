@@ -59,6 +59,7 @@ CompileRequest compile_request(const RunOptions& options, const Entry& config) {
   request.kernel_setting =
       kernel != nullptr ? kernel->where : Location{config.where.file.empty() ? request.source : config.where.file};
   if (request.language == Language::OpenCl) describe_range(config, request);
+  if (const Entry* nesting = config["limits"].find("nesting")) request.most_nesting = nesting->small_integer(32, 4096);
   request.edited_sources = options.edited_sources;
   return request;
 }

@@ -26,6 +26,7 @@ struct CompileRequest {
   std::map<std::string, std::string> edited_sources;  // texts that stand in for files
   int work_dims = 0;                                  // of an OpenCL launch; 0 if there is none
   bool many_work_items = false;                       // likewise
+  int most_nesting = 256;                             // of brackets and braces
   bool any_kernel = false;                            // if `kernel` is empty, the first will do
 };
 

@@ -136,7 +136,7 @@ std::vector<std::string> command_line(const CompileRequest& request, Side side, 
   const std::filesystem::path headers = request.language == Language::Hls ? request.headers / "hls" : request.headers;
   words.insert(words.end(), {"-resource-dir", FSIM_CLANG_RESOURCE_DIR, "-isystem", headers.string()});
   for (const std::string& folder : request.include_dirs) words.push_back("-I" + folder);
-  words.insert(words.end(), {"-include", kDefinesFile});
+  words.insert(words.end(), {"-include", kDefinesFile, fmt::format("-fbracket-depth={}", request.most_nesting)});
   if (fcuda) {
     // FCUDA projects keep the kernel in a folder below its headers.
     const auto parent = std::filesystem::path(request.source).parent_path() / "..";
@@ -151,6 +151,10 @@ std::vector<std::string> command_line(const CompileRequest& request, Side side, 
   if (errors.front().where.file == kRequestFile) {
     throw Error(ExitCode::BadConfig, "unknown-kernel", request.kernel_setting,
                 fmt::format("kernel '{}' cannot be made: {}", request.kernel, errors.front().text));
+  }
+  if (errors.front().text.starts_with("bracket nesting level exceeded")) {
+    throw Error(ExitCode::Limit, "nesting-limit", errors.front().where,
+                fmt::format("brackets are nested more than {} deep; limits.nesting allows more", request.most_nesting));
   }
   // An error without a place is about a compiler option.
   throw Error(errors.front().where.line == 0 ? ExitCode::BadConfig : ExitCode::BadSource, errors);

@@ -41,3 +41,5 @@ add_test(NAME "an installation, its help, its completion and its schema"
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/installation_test.py ${PROJECT_BINARY_DIR})
 add_test(NAME "codesign and its soft cores"
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/codesign_test.py $<TARGET_FILE:fsim>)
+add_test(NAME "the manual is true"
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/manual_test.py $<TARGET_FILE:fsim>)

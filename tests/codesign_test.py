@@ -2,7 +2,6 @@
 import itertools
 import json
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -308,13 +307,6 @@ class Codesign(unittest.TestCase):
         self.assertIn("needs a whole CUDA program", self.fsim("codesign", "kernel.cu", "--out", "mistaken", code=2).stderr)
         self.assertFalse((self.folder / "mistaken").exists())
         self.assertIn("only fsim codesign reads 'codesign'", self.fsim("run", "small.cu", "--config", "small.yaml").stderr)
-
-    def test_the_example_prints_what_the_manual_shows(self):
-        (self.folder / "benchmarks").symlink_to(ROOT / "benchmarks")
-        command, shown = re.search(r"\$ fsim (.*)\n([^`]*)", (ROOT / "docs/codesign.md").read_text()).groups()
-        printed = self.fsim(*shlex.split(command)).stdout.splitlines()
-        for line in shown.splitlines():
-            self.assertIn(line, [*printed, "..."])
 
 
 unittest.main()

@@ -3,7 +3,6 @@ import json
 import os
 import re
 import resource
-import shlex
 import shutil
 import signal
 import subprocess
@@ -130,27 +129,6 @@ class CommandLine(unittest.TestCase):
             done = fsim("run", "benchmarks/coulomb/kernel.cu", "--config", "benchmarks/coulomb/config.yaml", "--set", f"device={board}",
                         "--set", "design={unroll: 4}")
             self.assertEqual((done.returncode, done.stderr), (0, ""), board)
-
-    def test_the_readme_shows_what_its_commands_print(self):
-        examples = re.findall(r"\$ build/bin/fsim (.*)\n([^`]*)```", (ROOT / "README.md").read_text())
-        self.assertTrue(examples)
-        for command, shown in examples:
-            printed = fsim(*shlex.split(command)).stdout.splitlines()
-            for line in shown.splitlines():
-                self.assertIn(line, [*printed, "..."])
-
-    def test_the_manual_lists_exactly_the_diagnostics_that_exist(self):
-        code = "".join(path.read_text() for folder in ("cli", "frontend", "model", "profiler-gui", "report", "sim", "study")
-                       for path in (ROOT / folder).rglob("*") if path.suffix in (".cpp", ".h"))
-        ids = re.findall(r'(?:ExitCode::\w+,|warnings_?\.add(?:_once)?\(|\bwarn\(|\bfail\(|\bid =)\s*"([a-z-]+)"', code)
-        ids += re.findall(r'"([a-z-]+)",\s*Severity::', code) + re.findall(r'\bfail\(cudaError[^;]*,\s*"([a-z]+-[a-z-]+)"\);', code)
-        listed = re.findall(r"^\| `([a-z-]+)` \|", (ROOT / "docs/diagnostics.md").read_text(), re.MULTILINE)
-        self.assertEqual(set(ids), set(listed))
-
-    def test_every_diagnostic_has_a_test(self):
-        tests = "".join(path.read_text() for path in (ROOT / "tests").rglob("*") if path.name.endswith(("_test.cpp", "_test.py")))
-        listed = re.findall(r"^\| `([a-z-]+)` \|", (ROOT / "docs/diagnostics.md").read_text(), re.MULTILINE)
-        self.assertEqual([one for one in listed if not re.search(rf"\[{one}\\?\]", tests)], [])
 
     def test_common_mistakes_get_their_ids_and_exit_codes(self):
         launch = ["--set", "launch={grid: 1, block: 2}"]

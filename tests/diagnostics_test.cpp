@@ -120,4 +120,16 @@ TEST_CASE("a limit's message names its key") {
   CHECK_THAT(operations.message, Mentions({"limits.operations", "[unroll-limit]"}));
 }
 
+TEST_CASE("nesting past its limit is refused at its line, and runs once the limit is raised") {
+  std::string body = "int x = 0;";
+  for (int depth = 0; depth < 300; ++depth) body += "if (threadIdx.x * 100 > " + std::to_string(depth) + ") { ++x;";
+  Scenario scenario = with_body(body + std::string(300, '}') + "v[threadIdx.x] = x;");
+  const Failure failure = scenario.fail();
+  CHECK(failure.exit_code == 5);
+  CHECK_THAT(failure.message, Mentions({"kernel.cu:2:", "limits.nesting", "[nesting-limit]"}));
+  scenario.keep("v");
+  scenario.run({"limits.nesting=400"});
+  CHECK(scenario.saved<int>("v") == std::vector{0, 100, 200, 300, 300, 300, 300, 300});
+}
+
 }  // namespace fsim::test

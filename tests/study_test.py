@@ -204,16 +204,5 @@ class Studies(unittest.TestCase):
         self.assertEqual((change["cycles"], change["options"]), (self.report("run", *MATMUL, "-DPAD=1")["cycles"], ""))
         self.assertEqual((self.folder / "kernel.cu").read_text(), source)
 
-    def test_the_walk_through_prints_what_the_manual_shows(self):
-        (self.folder / "benchmarks").symlink_to(ROOT / "benchmarks")
-        manual = (ROOT / "docs/studies.md").read_text()
-        for command, shown in re.findall(r"\$ fsim (.*)\n([^`$]*)", manual):
-            printed = self.fsim(*shlex.split(command)).stdout.splitlines()
-            for line in shown.splitlines():
-                self.assertIn(line, [*printed, "...", ""])
-        table = (self.folder / "study/report/front-table.tex").read_text().splitlines()
-        for line in re.search(r"```latex\n([^`]*)", manual)[1].splitlines():
-            self.assertIn(line, [*table, "..."])
-
 
 unittest.main()
