@@ -72,9 +72,10 @@ TEST_CASE("queued requests that alternate between two rows of a bank open each r
 
 TEST_CASE("a small access takes a whole burst, and a read after a write waits for the bus to turn") {
   DramChannel dram = ddr3();
-  const DataWindow write = dram.access(0, 4, true, 0);
+  dram.access(0, 64, false, 0);
+  const DataWindow write = dram.access(0, 4, true, 100 * kClock);
   CHECK(write.last - write.first == 4 * kClock);
-  CHECK(dram.access(64, 4, false, 0).first - write.last == (6 + 11) * kClock);
+  CHECK(dram.access(64, 4, false, 100 * kClock).first - write.last == (6 + 11) * kClock);
 }
 
 }  // namespace fsim::test

@@ -40,9 +40,9 @@ TEST_CASE("cores that memory delays unequally are not extrapolated at their firs
 
 TEST_CASE("a launch that turns chaotic after a skip is simulated again in full") {
   // The cores keep step through their first blocks, and only then fall into changing patterns.
-  Scenario scenario = Scenario::benchmark("matmul");
-  scenario.set({"launch.grid=[64, 64]", "args={A: {count: 1048576}, B: {count: 1048576}, C: {count: 1048576}, n: 1024}",
-                "design={cores: 6, unroll: 16, partition: 16, ping_pong: false}"});
+  Scenario scenario = Scenario::benchmark("transpose");
+  scenario.set({"launch.grid=[64, 64]", "args={in: {count: 4194304}, out: {count: 4194304}, n: 2048}", "device=u280",
+                "design.cores=3", "design.unroll=4", "design.partition=4", "design.ping_pong=true"});
   const Report quick = scenario.run();
   CHECK(quick.json["exact"] == true);
   CHECK(quick.cycles() == scenario.run({}, true).cycles());
