@@ -9,7 +9,8 @@ namespace fsim {
 // Whether a multiplication by this is one addition or subtraction of shifted copies.
 bool is_shift_and_add(const Operation& product, std::uint64_t factor);
 
-// Sets each live operation's `unit` and, for an on-chip access, its `banks`. Notes the figures that are only derived.
+// Sets each live operation's `unit` and, except in HLS code, each access's `banks`. Notes the figures that are only
+// derived.
 void bind_operators(Hardware& hardware, const Target& target);
 
 }  // namespace fsim

@@ -25,9 +25,10 @@ Problem::Pool Memory::ports() const {
 }
 
 std::string Hardware::unused_name(const std::string& stem) const {
-  const auto taken =
-      std::ranges::count_if(memories, [&](const Memory& memory) { return memory.name.starts_with(stem); });
-  return taken == 0 ? stem : stem + std::to_string(taken + 1);
+  std::string name = stem;
+  for (int number = 2; std::ranges::find(memories, name, &Memory::name) != memories.end(); ++number)
+    name = stem + std::to_string(number);
+  return name;
 }
 
 }  // namespace fsim

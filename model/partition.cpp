@@ -5,14 +5,13 @@
 #include <algorithm>
 #include <bit>
 
+#include "model/array_settings.h"
 #include "model/banks.h"
 #include "model/replay.h"
 #include "model/text.h"
 
 namespace fsim {
 namespace {
-
-constexpr std::int64_t kMostBanks = 1 << 16;
 
 std::vector<Layout> candidate_layouts(const Memory& memory, std::int64_t banks) {
   const int rank = count_of(memory.dims);
@@ -83,12 +82,6 @@ class Partitioner {
     return suggest(name, names);
   }
 
-  [[nodiscard]] bool is_written(MemoryId memory) const {
-    return std::ranges::any_of(hardware_.operations, [&](const Operation& one) {
-      return one.live && one.memory == memory && one.code == Opcode::Store;
-    });
-  }
-
   void apply(const ArraySettings& array) {
     const std::vector<MemoryId> found = named(array.name);
     if (found.empty() && !array.optional) {
@@ -107,35 +100,10 @@ class Partitioner {
       } else {
         memory.storage = array.storage.value_or(memory.storage);
         has_storage_[id] = array.storage.is_set();
-        if (memory.storage >= Storage::Rom1P && is_written(id)) {
-          throw Error(ExitCode::BadConfig, "bad-value", array.storage.where,
-                      fmt::format("'{}' is written, so it cannot be a ROM", array.name));
-        }
-        for (const Partition& partition : array.partitions) apply(partition, memory);
+        check_rom(hardware_, id, array);
+        for (const Partition& partition : array.partitions) apply_partition(memory, partition, true, warnings_);
         settled_[id] = !array.partitions.empty();
       }
-    }
-  }
-
-  void apply(const Partition& partition, Memory& memory) {
-    const int rank = count_of(memory.dims);
-    if (partition.dim > rank) {
-      throw Error(ExitCode::BadConfig, "bad-value", partition.where,
-                  fmt::format("dim is {}, but '{}' has {}", partition.dim, memory.name, counted(rank, "dimension")));
-    }
-    const bool every = partition.dim == Partition::kEveryDim;
-    for (int dim = every ? 1 : partition.dim; dim <= (every ? rank : partition.dim); ++dim) {
-      const std::int64_t extent = dim == Partition::kFlat ? memory.words() : memory.dims[dim - 1];
-      if (partition.factor > extent) {
-        unused(partition.where, fmt::format("factor is {}, but '{}' has only {} indices to split there",
-                                            partition.factor, memory.name, extent));
-      }
-      memory.layout.split(memory.dims, partition.kind, dim, partition.factor);
-    }
-    if (memory.layout.banks() > kMostBanks) {
-      throw Error(
-          ExitCode::BadConfig, "bad-value", partition.where,
-          fmt::format("'{}' would have {} banks; the most is {}", memory.name, memory.layout.banks(), kMostBanks));
     }
   }
 

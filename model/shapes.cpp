@@ -127,8 +127,8 @@ class Analysis {
     const auto stride = [&](int operand) { return shapes_[op.operands[operand]].stride.at(dim); };
     if (std::ranges::all_of(op.operands, [&](ValueId operand) { return shapes_[operand].stride.at(dim) == 0; }))
       return 0;
-    const std::int64_t right = kernel_.constant(op.operands.back()).value_or(0);
     const Stride factor = kernel_.constant(op.operands.back());
+    const std::int64_t right = factor.value_or(0);
     const bool counts_up = stride(0) == 1 && right > 0;
     switch (op.code) {
       case Opcode::Add: return summed(stride(0), stride(1));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "model/hls/trip_count.h"
 
@@ -58,10 +59,10 @@ class Unroller {
                     fmt::format("loop '{}' cannot be unrolled fully: its trip count is not a constant", name));
       loop.unroll.value = 1;
     }
-    if (loop.unrolled() && loop.pipeline.value == true)
+    if ((loop.unrolled() || loop.dataflow) && std::exchange(loop.pipeline.value, false) == true)
       warnings_.add("setting-unused", loop.pipeline.where,
-                    fmt::format("loop '{}' is unrolled fully, so it is no pipeline of its own", name));
-    if (loop.unrolled() || loop.dataflow) loop.pipeline.value = false;
+                    fmt::format("loop '{}' is {}, so it is no pipeline of its own", name,
+                                loop.unrolled() ? "unrolled fully" : "a dataflow region"));
     make_pipeline(loop.pipeline, node.body);
     const std::set<ValueId> before = constant_;
     if (loop.unrolled()) note_counters(node);

@@ -8,6 +8,7 @@
 #include "model/binding.h"
 #include "model/hls/arithmetic.h"
 #include "model/hls/auto_partition.h"
+#include "model/hls/bank_use.h"
 #include "model/hls/bursts.h"
 #include "model/hls/elaborate.h"
 #include "model/hls/flatten.h"
@@ -20,13 +21,13 @@
 #include "model/hls/outer_loops.h"
 #include "model/hls/promises.h"
 #include "model/hls/shift_registers.h"
+#include "model/hls/tables.h"
 #include "model/hls/variables.h"
 #include "model/hls/wiring.h"
 #include "model/load_store_units.h"
 #include "model/opencl_design.h"
 #include "model/prune.h"
 #include "model/schedule_bodies.h"
-#include "model/text.h"
 
 namespace fsim {
 namespace {
@@ -104,6 +105,7 @@ Hardware build_hls(const Kernel& kernel, const Profile& profile, const Design& c
   elaborate(hardware, kernel, choices, first, habits, limits);
   fill_tables(hardware);
   remove_dead_hardware(hardware);
+  check_array_settings(hardware, config, warnings);
   find_wiring(hardware);
   narrow(hardware);
   direct_operators(hardware, kernel, target.tool, warnings);

@@ -5,9 +5,6 @@
 
 namespace fsim {
 
-// The tool runs the code that fills a local array with constants, if nothing else writes it, and builds a ROM.
-void fill_tables(Hardware& hardware);
-
 // A loop or a branch that goes becomes a cue, so that its entries in the Profile are still read.
 void remove_dead_hardware(Hardware& hardware);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "model/array_settings.h"
 #include "model/hls/directives.h"
 #include "model/hls/interfaces.h"
 #include "model/opencl_design.h"
@@ -39,6 +40,11 @@ Memory make_memory(const Array& array, const Member& member, std::int64_t bytes,
   return memory;
 }
 
+// The name of a struct stands for all its fields.
+bool names(const ArraySettings& settings, const Memory& memory) {
+  return memory.name == settings.name || memory.name.starts_with(settings.name + ".");
+}
+
 class MemoryDirector {
  public:
   MemoryDirector(Hardware& hardware, const Kernel& kernel, const std::vector<MemoryId>& first, Warnings& warnings)
@@ -56,8 +62,11 @@ class MemoryDirector {
       return;
     }
     const Array& array = kernel_.arrays[directive.array];
-    // The name of a whole array of structs stands for all its fields.
-    const bool whole = directive.offset == 0 && directive.word("variable").ends_with(array.name);
+    // The name of a whole array of structs stands for all its fields. So does a pointer to it under another name,
+    // unless that may as well point to the first field.
+    const bool by_pointer = directive.rank > 0 && array.members[0].dims.empty() && !array.members[0].stream_depth;
+    const bool whole = by_pointer ? directive.offset % array.element.bytes == 0
+                                  : directive.offset == 0 && directive.word("variable").ends_with(array.name);
     for (int member = 0; member < count_of(array.members); ++member) {
       if (!whole && member != array.member_at(directive.offset)) continue;
       const MemoryId id = first_[directive.array] + member;
@@ -72,18 +81,19 @@ class MemoryDirector {
   }
 
   void read(const ArraySettings& settings) {
-    std::vector<std::string> names;
+    std::vector<std::string> known;
     bool found = false;
     for (MemoryId id = 0; id < count_of(hardware_.memories); ++id) {
       Memory& memory = hardware_.memories[id];
-      names.push_back(memory.name);
-      if (memory.name != settings.name && !memory.name.starts_with(settings.name + ".")) continue;
+      known.push_back(memory.name);
+      if (!names(settings, memory)) continue;
       found = true;
       memory.directed = memory.directed || settings.storage.is_set();
       memory.storage = settings.storage.value_or(memory.storage);
-      if (settings.storage.is_set() && memory.kind == Memory::Kind::Global)
+      if (settings.storage.is_set() && memory.blocks())
         warnings_.add("setting-unused", settings.storage.where,
-                      fmt::format("'{}' is off chip, so it has no storage to choose", memory.name));
+                      fmt::format("'{}' is {}, so it has no storage to choose", memory.name,
+                                  memory.kind == Memory::Kind::Global ? "off chip" : "a FIFO"));
       if (settings.partitions.empty()) continue;
       partitions_[id] = {settings.partitions, true};
       memory.reshaped = false;
@@ -91,7 +101,7 @@ class MemoryDirector {
     if (!found) {
       throw Error(
           ExitCode::BadConfig, "unknown-name", settings.where,
-          fmt::format("kernel '{}' has no array '{}'{}", kernel_.name, settings.name, suggest(settings.name, names)));
+          fmt::format("kernel '{}' has no array '{}'{}", kernel_.name, settings.name, suggest(settings.name, known)));
     }
   }
 
@@ -106,13 +116,11 @@ class MemoryDirector {
               fmt::format(
                   "'{}' is off chip, and stays whole on one port; some Vitis versions make a port for each bank",
                   memory.name));
-        } else if (partition.dim > count_of(memory.dims)) {
-          throw Error(asked.by_config ? ExitCode::BadConfig : ExitCode::BadSource,
-                      asked.by_config ? "bad-value" : "bad-directive", partition.where,
-                      fmt::format("dim is {}, but '{}' has {}", partition.dim, memory.name,
-                                  counted(count_of(memory.dims), "dimension")));
-        } else if (memory.layout.text != "complete flat") {
-          split_memory(memory, partition);
+        } else if (memory.layout.text != "complete flat" || partition.dim > count_of(memory.dims)) {
+          apply_partition(memory, partition, asked.by_config, warnings_);
+        } else if (asked.by_config) {
+          warnings_.add("setting-unused", partition.where,
+                        fmt::format("each stream of '{}' is a FIFO of its own already", memory.name));
         }
       }
     }
@@ -125,16 +133,6 @@ class MemoryDirector {
   };
 
   void ignore(const Location& where, const std::string& text) { warnings_.add("directive-ignored", where, text); }
-
-  static void split_memory(Memory& memory, const Partition& partition) {
-    constexpr std::int64_t kMostBanks = 1 << 16;
-    const bool every = partition.dim == Partition::kEveryDim;
-    for (int dim = every ? 1 : partition.dim; dim <= (every ? count_of(memory.dims) : partition.dim); ++dim)
-      memory.layout.split(memory.dims, partition.kind, dim, partition.factor);
-    if (memory.layout.banks() > kMostBanks)
-      throw Error(ExitCode::BadSource, "unsupported", partition.where,
-                  fmt::format("this gives '{}' more than {} banks", memory.name, kMostBanks));
-  }
 
   void read_partition(const Directive& directive, MemoryId id) {
     Memory& memory = hardware_.memories[id];
@@ -257,6 +255,21 @@ std::vector<MemoryId> make_memories(Hardware& hardware, const Kernel& kernel, co
   for (const ArraySettings& settings : design.arrays) director.read(settings);
   director.lay_out();
   return first;
+}
+
+void check_array_settings(const Hardware& hardware, const Design& config, Warnings& warnings) {
+  for (const ArraySettings& settings : config.arrays) {
+    bool built = false;
+    for (MemoryId id = 0; id < count_of(hardware.memories); ++id) {
+      const Memory& memory = hardware.memories[id];
+      if (!names(settings, memory)) continue;
+      built = built || memory.used;
+      if (!memory.blocks()) check_rom(hardware, id, settings);
+    }
+    if (built) continue;
+    warnings.add("setting-unused", settings.where,
+                 fmt::format("'{}' needs no memory in this design, so these settings have no effect", settings.name));
+  }
 }
 
 }  // namespace fsim

@@ -16,4 +16,7 @@ bool has_own_streams(const Kernel& kernel, const Habits& habits);
 std::vector<MemoryId> make_memories(Hardware& hardware, const Kernel& kernel, const Profile& profile,
                                     const Design& design, const Tool& tool, Warnings& warnings);
 
+// Once dead hardware is gone: fails on a ROM that is written, and warns of an array that is not built.
+void check_array_settings(const Hardware& hardware, const Design& config, Warnings& warnings);
+
 }  // namespace fsim

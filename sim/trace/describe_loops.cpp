@@ -13,8 +13,7 @@ std::string name_of(const Hardware& hardware, const Operation& operation) {
   static const std::vector<std::string> names = split(
       "add sub mul sdiv udiv srem urem and or xor shl lshr ashr eq ne slt sle ult ule trunc zext sext select bitcast "
       "fadd fsub fmul fdiv fneg fcmp fconvert sitofp uitofp fptosi fptoui call load store copy variable result pop "
-      "push "
-      "level request beat response assert invoke latch mux",
+      "push level request beat response assert invoke latch mux",
       ' ');
   if (is_leaf(operation.code)) return "value";
   if (operation.code == Opcode::Call) return operation.name;
