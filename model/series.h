@@ -79,7 +79,7 @@ class Series {
   [[nodiscard]] std::int64_t bytes() const { return static_cast<std::int64_t>(runs_.size() * sizeof(Run)); }
   [[nodiscard]] std::uint64_t hash(std::uint64_t seed) const {
     for (const Run& run : runs_) {
-      seed = hash_combine(seed, static_cast<std::int64_t>(run.first + (run.stride << 24U)) + (run.start << 44U));
+      seed = hash_combine(seed, static_cast<std::int64_t>(run.first + (run.stride << 24U) + (run.start << 44U)));
     }
     return hash_combine(seed, size_);
   }
