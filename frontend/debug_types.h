@@ -3,7 +3,6 @@
 
 #include <llvm/IR/DebugInfoMetadata.h>
 
-#include <functional>
 #include <string>
 #include <vector>
 

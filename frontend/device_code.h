@@ -3,7 +3,6 @@
 
 #include <llvm/IR/Module.h>
 
-#include <map>
 #include <string>
 #include <vector>
 

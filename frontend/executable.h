@@ -1,7 +1,6 @@
 // A Kernel as machine code for one block shape, which can be launched many times.
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include "frontend/device_memory.h"

@@ -1,4 +1,4 @@
-// execute() for HLS C++.
+// The part of execute.h that runs a Kernel with one thread.
 #include "frontend/emit_scalar.h"
 #include "frontend/execute.h"
 #include "frontend/jit.h"

@@ -5,25 +5,16 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
 #include <set>
 
+#include "frontend/calls.h"
 #include "frontend/hls_copies.h"
 #include "frontend/passes.h"
 
 namespace fsim {
 namespace {
-
-std::vector<llvm::CallInst*> calls_in(llvm::Function& function) {
-  std::vector<llvm::CallInst*> calls;
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    if (call != nullptr && call->getCalledFunction() != nullptr) calls.push_back(call);
-  }
-  return calls;
-}
 
 // A marker stays where it is, but does not hold back loads and stores.
 void make_marker(llvm::Function& function) {
@@ -72,7 +63,7 @@ bool holds_memory(const llvm::Type* type) {
 // memory for nothing.
 void resolve_variables(llvm::Function& function, SourceFacts& facts) {
   for (llvm::CallInst* call : calls_in(function)) {
-    if (call->getCalledFunction()->getName() != "__fsim_hls_pragma") continue;
+    if (!is_call_of(*call, "__fsim_hls_pragma")) continue;
     auto* variable = llvm::dyn_cast<llvm::AllocaInst>(call->getArgOperand(1));
     if (variable == nullptr || holds_memory(variable->getAllocatedType())) continue;
     for (const llvm::DbgVariableRecord* record : llvm::findDVRDeclares(variable)) {
@@ -158,9 +149,7 @@ std::vector<Hls::Call> normalise_hls(llvm::Function& top, SourceFacts& facts, Sy
     drop_printing(*function);
     resolve_variables(*function, facts);
     if (function == &top || is_initialiser(*function)) continue;
-    function->removeFnAttr(llvm::Attribute::OptimizeNone);
-    function->removeFnAttr(llvm::Attribute::NoInline);
-    function->addFnAttr(llvm::Attribute::AlwaysInline);
+    mark_for_inlining(*function);
     const llvm::DISubprogram* source = function->getSubprogram();
     if (source == nullptr || source->isArtificial() || symbols.in_library(source->getFilename())) continue;
     function->removeFnAttr(llvm::Attribute::AlwaysInline);

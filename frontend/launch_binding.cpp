@@ -1,7 +1,6 @@
 #include "frontend/launch_binding.h"
 
 #include <algorithm>
-#include <cstring>
 #include <limits>
 
 #include "frontend/include/texture_types.h"

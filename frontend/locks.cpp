@@ -2,8 +2,8 @@
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/IR/Instructions.h>
-#include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/IntrinsicsNVPTX.h>
+
+#include "frontend/calls.h"
 
 namespace fsim {
 namespace {
@@ -42,11 +42,6 @@ llvm::Instruction* release_in(llvm::BasicBlock& block, const llvm::Value* lock) 
       return &instruction;
   }
   return nullptr;
-}
-
-bool is_barrier(const llvm::Instruction& instruction) {
-  const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
-  return call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::nvvm_barrier0;
 }
 
 // Visits the blocks up to the releases, while it can. Returns whether every path meets one.

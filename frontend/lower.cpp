@@ -3,11 +3,11 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/IntrinsicsNVPTX.h>
 
 #include <algorithm>
 #include <set>
 
+#include "frontend/calls.h"
 #include "frontend/locks.h"
 
 namespace fsim {
@@ -15,12 +15,7 @@ namespace {
 
 using Block = llvm::BasicBlock;
 
-bool has_barrier(const Block* block) {
-  return llvm::any_of(*block, [](const llvm::Instruction& instruction) {
-    const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
-    return call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::nvvm_barrier0;
-  });
-}
+bool has_barrier(const Block* block) { return llvm::any_of(*block, is_barrier); }
 
 // Writes blocks in the order of the dominator tree. A block goes under an If unless every thread that is still on its
 // way is on its way to that block; phis become selects on the edges' conditions.

@@ -10,6 +10,7 @@
 
 #include <set>
 
+#include "frontend/calls.h"
 #include "frontend/device_calls.h"
 #include "frontend/locks.h"
 #include "frontend/passes.h"
@@ -17,11 +18,6 @@
 
 namespace fsim {
 namespace {
-
-bool calls(const llvm::Instruction& instruction, llvm::StringRef name) {
-  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-  return call != nullptr && call->getCalledFunction() != nullptr && call->getCalledFunction()->getName() == name;
-}
 
 // Whether some path from `start` meets an instruction that is `wanted` before one that `ends` the search.
 template <typename Wanted, typename Ends>
@@ -49,12 +45,12 @@ bool outlives_its_task(const llvm::AllocaInst& variable) {
     };
   };
   const auto stores = accesses(llvm::Instruction::Store);
-  const auto ends_task = [](const llvm::Instruction& at) { return calls(at, "__fsim_end"); };
+  const auto ends_task = [](const llvm::Instruction& at) { return is_call_of(at, "__fsim_end"); };
   const auto ends_live = [&](const llvm::Instruction& at) {
     return ends_task(at) && reaches(at, accesses(llvm::Instruction::Load), stores);
   };
   for (const llvm::Instruction& begin : llvm::instructions(variable.getFunction())) {
-    if (!calls(begin, "__fsim_begin") || !reaches(begin, stores, ends_task)) continue;
+    if (!is_call_of(begin, "__fsim_begin") || !reaches(begin, stores, ends_task)) continue;
     if (reaches(begin, ends_live, [&](const llvm::Instruction& at) { return ends_task(at) && !ends_live(at); }))
       return true;
   }
@@ -124,10 +120,7 @@ void normalise(llvm::Function& kernel, const Fcuda& fcuda) {
   for (llvm::Function& function : module) {
     // With __restrict__, LLVM would carry a value over a barrier at which another thread changes it.
     for (llvm::Argument& argument : function.args()) argument.removeAttr(llvm::Attribute::NoAlias);
-    if (function.isDeclaration() || &function == &kernel) continue;
-    function.removeFnAttr(llvm::Attribute::OptimizeNone);
-    function.removeFnAttr(llvm::Attribute::NoInline);
-    function.addFnAttr(llvm::Attribute::AlwaysInline);
+    if (!function.isDeclaration() && &function != &kernel) mark_for_inlining(function);
   }
   kernel.setLinkage(llvm::GlobalValue::ExternalLinkage);
   run_passes(module, "always-inline", nullptr);

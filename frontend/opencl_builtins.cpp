@@ -2,21 +2,13 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/SetVector.h>
-#include <llvm/IR/InstIterator.h>
+
+#include "frontend/calls.h"
 
 namespace fsim {
 namespace {
 
 using llvm::Value;
-
-std::vector<llvm::CallInst*> calls_in(llvm::Function& function) {
-  std::vector<llvm::CallInst*> calls;
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    if (call != nullptr && call->getCalledFunction() != nullptr) calls.push_back(call);
-  }
-  return calls;
-}
 
 // Clang mangles the names of the built-ins, since they are overloaded.
 bool is_builtin(const llvm::Function& function) {

@@ -4,7 +4,6 @@
 #include <llvm/IR/IRBuilder.h>
 
 #include <string>
-#include <vector>
 
 namespace fsim {
 

@@ -1,7 +1,6 @@
 // Builds the Profile from what the running blocks report.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>

@@ -57,10 +57,10 @@ Position Symbols::position(const Location& where) {
   return {static_cast<int>(file - kernel_.files.begin()), where.line, where.column};
 }
 
-bool Symbols::in_library(llvm::StringRef name) const {
+bool is_library_file(llvm::StringRef name, const std::string& headers) {
   const std::string file = normal_file_name(name);
   // Clang finds the C++ library through /lib, which is a link.
-  return file.starts_with(headers_) || file.starts_with("/include/c++/") || file.starts_with("/include/x86_64") ||
+  return file.starts_with(headers) || file.starts_with("/include/c++/") || file.starts_with("/include/x86_64") ||
          file.starts_with("/usr/include/") || file.starts_with("/usr/lib/");
 }
 

@@ -28,6 +28,9 @@ constexpr const char* kTextureData = "__fsim_texture_data";
 constexpr const char* kTextureWord = "__fsim_texture_word";
 constexpr const char* kTextureReference = "llvm.nvvm.texsurf.handle";
 
+// Whether the file is one of the system's headers, or of fsim's own in the folder `headers`.
+bool is_library_file(llvm::StringRef name, const std::string& headers);
+
 class Symbols {
  public:
   // Positions inside `headers` and the system's headers are moved out to the user's call.
@@ -60,7 +63,7 @@ class Symbols {
   Position position(const llvm::DILocation* location);
   Position position(const Location& where);
   Position position(const llvm::DISubprogram& function);
-  [[nodiscard]] bool in_library(llvm::StringRef name) const;
+  [[nodiscard]] bool in_library(llvm::StringRef name) const { return is_library_file(name, headers_); }
 
  private:
   void add_parameter(const llvm::Value* value, const DebugField& field, int argument);

@@ -14,7 +14,7 @@ struct Message {
   // Numbers are listed in order, and the text after a semicolon; the answer follows an arrow.
   enum class Kind : std::uint8_t {
     Answer,
-    // While compiling; these have no answer.
+    // These have no answer. Only a Fault can still come once the code is compiled.
     Source,  // ; file, NUL, hash
     Place,   // line; file. Places are numbered from 1
     Fault,   // exit code, line, column; id, NUL, file, NUL, text
@@ -27,7 +27,7 @@ struct Message {
     Allocate,     // bytes, DeviceMemory::Kind → address
     Release,      // address, whether it is pinned → whether there was such an allocation
     Find,         // address → start or 0, bytes, DeviceMemory::Kind, the bytes that cudaMalloc has given
-    Copy,         // to, its span, from or 0 for a fill, its span, bytes, cudaMemcpyKind → whether it may be made
+    Copy,         // to, its span, from or 0 for a fill, its span, bytes, cudaMemcpyKind → ; why it cannot be made
     Signature,    // ; kernel → static shared bytes; the size of each argument, in 64 bits
     Launch,       // grid, block, shared bytes; kernel, NUL, arguments
     Warn,         // ; id, NUL, text

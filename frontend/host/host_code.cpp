@@ -17,7 +17,7 @@ namespace {
 class HostCompiler {
  public:
   HostCompiler(const CompileRequest& request, const std::map<std::string, const void*>& provided)
-      : request_(request), provided_(provided), files_(nowhere_, normal_file_name(request.headers.string())) {}
+      : request_(request), provided_(provided), headers_(normal_file_name(request.headers.string())) {}
 
   std::optional<HostCode> run(llvm::TargetMachine& machine, HostStatus& status) {
     code_.context = std::make_unique<llvm::LLVMContext>();
@@ -112,7 +112,7 @@ class HostCompiler {
   Location user_place(const llvm::Instruction& instruction) const {
     for (const llvm::DILocation* at = instruction.getDebugLoc(); at != nullptr; at = at->getInlinedAt()) {
       auto [known, fresh] = file_names_.try_emplace(at->getFile());
-      if (fresh && !files_.in_library(at->getFilename())) known->second = normal_file_name(at->getFilename());
+      if (fresh && !is_library_file(at->getFilename(), headers_)) known->second = normal_file_name(at->getFilename());
       if (!known->second.empty()) return {known->second, static_cast<int>(at->getLine())};
     }
     return {};
@@ -162,8 +162,7 @@ class HostCompiler {
 
   const CompileRequest& request_;
   const std::map<std::string, const void*>& provided_;
-  Kernel nowhere_;
-  Symbols files_;
+  std::string headers_;
   HostCode code_;
   std::map<std::string, std::string> symbols_;                     // of the device's variables, by their own names
   mutable std::map<const llvm::DIFile*, std::string> file_names_;  // empty for a library's
