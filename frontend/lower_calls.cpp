@@ -4,6 +4,7 @@
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 
+#include "frontend/calls.h"
 #include "frontend/lower_instructions.h"
 #include "model/text.h"
 
@@ -51,6 +52,32 @@ ValueId InstructionLowering::choose(Opcode less, ValueId first, ValueId second, 
               {emit(less, kBool, {first, second}), least ? first : second, least ? second : first});
 }
 
+// For isnan and its kin, which ignore the sign. Each class is a range of the other bits.
+ValueId InstructionLowering::is_of_class(const llvm::Value* real, llvm::FPClassTest classes) {
+  const Type word{fields(real->getType())[0].type.bits};
+  const int fraction_bits = word.bits == 16 ? 10 : word.bits == 32 ? 23 : 52;
+  const std::int64_t largest = llvm::maxIntN(word.bits);
+  const std::int64_t least_normal = std::int64_t{1} << fraction_bits;
+  const std::int64_t infinity = largest - least_normal + 1;
+  const std::array<std::pair<llvm::FPClassTest, std::int64_t>, 5> upper_ends{{{llvm::fcZero, 0},
+                                                                              {llvm::fcSubnormal, least_normal - 1},
+                                                                              {llvm::fcNormal, infinity - 1},
+                                                                              {llvm::fcInf, infinity},
+                                                                              {llvm::fcNan, largest}}};
+  const ValueId magnitude =
+      emit(Opcode::And, word, {emit(Opcode::Bitcast, word, {scalar(real)}), builder_.constant(word, largest)});
+  // The answer flips wherever a wanted class borders on an unwanted one.
+  bool wanted = false;
+  ValueId result = builder_.constant(kBool, 0);
+  for (const auto& [kind, end] : llvm::reverse(upper_ends)) {
+    const unsigned asked = classes & kind;
+    if (asked != 0 && asked != kind) refuse("fsim cannot model this test of a float's class");
+    if (std::exchange(wanted, asked != 0) == (asked != 0)) continue;
+    result = emit(Opcode::Xor, kBool, {result, emit(Opcode::ULe, kBool, {magnitude, builder_.constant(word, end)})});
+  }
+  return result;
+}
+
 void InstructionLowering::lower_marker(const llvm::CallInst& call, llvm::StringRef name) {
   const auto argument = [&](unsigned index) { return scalar(call.getArgOperand(index)); };
   if (name == "size") {
@@ -92,10 +119,7 @@ std::optional<Parts> InstructionLowering::lower_device_call(const llvm::CallInst
   }
   // It only guards the size of a `new[]`, which is refused.
   if (name.starts_with("llvm.umul.with.overflow") &&
-      llvm::any_of(*call.getParent(), [](const llvm::Instruction& other) {
-        const auto* next = llvm::dyn_cast<llvm::CallInst>(&other);
-        return next != nullptr && next->getCalledOperand()->getName() == "malloc";
-      }))
+      llvm::any_of(*call.getParent(), [](const llvm::Instruction& other) { return is_call_of(other, "malloc"); }))
     return zeros(call.getType());
   if (name == kTextureWord || name == kTextureData || name.starts_with(kTextureReference)) {
     if (!symbols_.in_program()) {
@@ -192,6 +216,10 @@ Parts InstructionLowering::lower_call(const llvm::CallInst& call) {
   if (intrinsic == llvm::Intrinsic::fptosi_sat || intrinsic == llvm::Intrinsic::fptoui_sat) {
     return {emit(intrinsic == llvm::Intrinsic::fptosi_sat ? Opcode::FPToSI : Opcode::FPToUI,
                  fields(call.getType())[0].type, {scalar(call.getArgOperand(0))})};
+  }
+  if (intrinsic == llvm::Intrinsic::is_fpclass) {
+    const auto classes = llvm::cast<llvm::ConstantInt>(call.getArgOperand(1))->getZExtValue();
+    return {is_of_class(call.getArgOperand(0), static_cast<llvm::FPClassTest>(classes))};
   }
   if (intrinsic == llvm::Intrinsic::abs) {
     const ValueId value = scalar(call.getArgOperand(0));

@@ -209,6 +209,12 @@ Parts InstructionLowering::lower_operator(const llvm::Operator& op) {
       }
       return chosen;
     }
+    case Instruction::FRem:
+      return {builder_.add(*body_, {.code = Opcode::Call,
+                                    .type = fields(op.getType())[0].type,
+                                    .operands = {scalar(op.getOperand(0)), scalar(op.getOperand(1))},
+                                    .name = "fmod",
+                                    .position = position_})};
     case Instruction::IntToPtr: return pointer_at(resize(scalar(op.getOperand(0)), kInt64, Opcode::ZExt));
     default: refuse(fmt::format("fsim cannot model the operation '{}'", Instruction::getOpcodeName(op.getOpcode())));
   }

@@ -95,6 +95,7 @@ class InstructionLowering {
   void check(ValueId condition, std::string complaint);
   void lower_marker(const llvm::CallInst& call, llvm::StringRef name);
   Parts lower_hls_call(const llvm::CallInst& call, llvm::StringRef name);
+  ValueId is_of_class(const llvm::Value* real, llvm::FPClassTest classes);
   ValueId choose(Opcode less, ValueId first, ValueId second, bool least);
   void add_cut(Node::Kind kind, int index = kNone);
 
