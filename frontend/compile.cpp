@@ -20,7 +20,9 @@ const llvm::Function& choose_kernel(const DeviceCode& code, const CompileRequest
     const auto same = [&](const llvm::Function* other) { return other->getName() == kernel->getName(); };
     if (kernel->hasLocalLinkage() || llvm::none_of(kernels, same)) kernels.push_back(kernel);
   }
-  if (const llvm::GlobalVariable* requested = code.units().front().module->getNamedGlobal(kRequestedKernel)) {
+  for (const Unit& unit : code.units()) {
+    const llvm::GlobalVariable* requested = unit.module->getNamedGlobal(kRequestedKernel);
+    if (requested == nullptr) continue;
     const auto* function = llvm::dyn_cast<llvm::Function>(requested->getInitializer()->stripPointerCasts());
     if (!llvm::is_contained(kernels, function))
       throw refuse(fmt::format("'{}' is not a __global__ function", request.kernel));

@@ -1,5 +1,6 @@
 #include "frontend/parse.h"
 
+#include <clang/Basic/LangStandard.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/Utils.h>
@@ -108,6 +109,11 @@ std::string cuda_options(const CompileRequest& request, Side side) {
 }
 
 std::string language_options(const CompileRequest& request, Side side) {
+  // A standard of another language is never shown to Clang, so neither would a misspelt one be.
+  if (clang::LangStandard::getLangKind(lower_case(request.standard)) == clang::LangStandard::lang_unspecified) {
+    throw Error(ExitCode::BadConfig, "command-line", {},
+                fmt::format("-std={} is no standard of C, C++ or OpenCL C", request.standard));
+  }
   if (request.language == Language::Cuda) return cuda_options(request, side);
   if (request.language == Language::OpenCl) return opencl_options(request);
   const bool c_standard = request.standard.find("++") == std::string::npos;

@@ -12,9 +12,8 @@ namespace {
 
 // A kernel is first compiled in the quickest way. FCUDA takes plain functions and variables as the kernel's, which CUDA
 // does not.
-std::unique_ptr<llvm::Module> parse_leniently(const CompileRequest& request, Side side, llvm::LLVMContext& context,
+std::unique_ptr<llvm::Module> parse_leniently(const CompileRequest& request, llvm::LLVMContext& context,
                                               SourceFacts& facts, Warnings& warnings) {
-  if (side != Side::Kernel) return parse(request, context, facts, warnings, side);
   const SourceFacts before = facts;
   try {
     return parse(request, context, facts, warnings, Side::LeanKernel);
@@ -24,6 +23,24 @@ std::unique_ptr<llvm::Module> parse_leniently(const CompileRequest& request, Sid
   const bool has_pragmas = facts.pragmas.size() > before.pragmas.size();
   facts = before;
   return parse(request, context, facts, warnings, has_pragmas ? Side::FcudaKernel : Side::Kernel);
+}
+
+// The template that the config names need be in only one of the sources. The others may still define what it calls.
+std::unique_ptr<llvm::Module> parse_unit(CompileRequest request, Side side, llvm::LLVMContext& context,
+                                         SourceFacts& facts, Warnings& warnings, std::vector<Error>& without_kernel) {
+  if (side == Side::Kernel) {
+    const SourceFacts before = facts;
+    try {
+      return parse_leniently(request, context, facts, warnings);
+    } catch (const Error& error) {
+      if (error.first().id != "unknown-kernel") throw;
+      without_kernel.push_back(error);
+    }
+    facts = before;
+  }
+  request.kernel.clear();
+  return side == Side::Kernel ? parse_leniently(request, context, facts, warnings)
+                              : parse(request, context, facts, warnings, side);
 }
 
 }  // namespace
@@ -40,25 +57,19 @@ std::vector<Unit> parse_units(const CompileRequest& request, Side side, llvm::LL
   sources.insert(sources.end(), request.more_sources.begin(), request.more_sources.end());
   std::vector<Unit> units;
   std::vector<Diagnostic> faults;
-  std::optional<Error> not_instantiated;
+  std::vector<Error> without_kernel;
   for (int number = 0; number < count_of(sources); ++number) {
     if (side != Side::Host && !is_cuda_source(sources[number])) continue;
     CompileRequest one = request;
     one.source = sources[number];
-    if (side != Side::Kernel) one.kernel.clear();
     try {
-      units.push_back({number, one.source, parse_leniently(one, side, context, facts, warnings)});
+      units.push_back({number, one.source, parse_unit(one, side, context, facts, warnings, without_kernel)});
     } catch (const Error& error) {
-      // The template that the config names need be in only one of the sources.
-      if (error.first().id == "unknown-kernel") {
-        not_instantiated = error;
-        continue;
-      }
       if (error.code() != ExitCode::BadSource) throw;
       faults.insert(faults.end(), error.all().begin(), error.all().end());
     }
   }
-  if (faults.empty() && units.empty() && not_instantiated) throw Error(*not_instantiated);
+  if (faults.empty() && !units.empty() && without_kernel.size() == units.size()) throw Error(without_kernel.back());
   if (faults.empty()) return units;
   faults.insert(faults.end(), facts.refusals.begin(), facts.refusals.end());
   throw Error(ExitCode::BadSource, one_for_each_line(std::move(faults)));

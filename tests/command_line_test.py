@@ -63,7 +63,7 @@ class CommandLine(unittest.TestCase):
         self.assertEqual((done.returncode, done.stderr), (0, ""))
 
     def test_a_bad_command_line_is_exit_code_2(self):
-        for arguments in ([], ["run"], ["simulate"], [*MATMUL, "--fast"], [*MATMUL, "--set", "cores"], [*MATMUL, "-std=c++3000"], ["run", "absent.cu"]):
+        for arguments in ([], ["run"], ["simulate"], [*MATMUL, "--fast"], [*MATMUL, "--set", "cores"], [*MATMUL, "-std=c++3000"], [*MATMUL, "-std=c+20"], ["run", "absent.cu"]):
             done = fsim(*arguments)
             self.assertEqual((done.returncode, done.stdout), (2, ""), arguments)
             self.assertIn("error", done.stderr)

@@ -215,4 +215,15 @@ TEST_CASE("integer intrinsics count and reverse bits") {
   CHECK(scenario.saved<int>("v") == std::vector{4, 19, 5, 0x0c280000, -0x2860, 0x40000a17, 0x1430f, 0x10000143});
 }
 
+TEST_CASE("a template kernel may call a function of another source") {
+  Scenario scenario("__device__ int next(int x) { return x + 1; }",
+                    "kernel: k<6>\nlaunch: {grid: 1, block: 1}\nargs: {a: {count: 1}}");
+  scenario.add_source("second.cu",
+                      "__device__ int next(int);\ntemplate <int N> __global__ void k(int* a) { a[0] = next(N); }");
+  scenario.keep("a");
+  scenario.run();
+  CHECK(scenario.saved<int>("a") == std::vector{7});
+  CHECK_THAT(scenario.fail({"kernel=other<6>"}).message, Mentions({"cannot be made", "[unknown-kernel]"}));
+}
+
 }  // namespace fsim::test
