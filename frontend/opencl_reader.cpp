@@ -2,13 +2,12 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
-#include <clang/Lex/Pragma.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
 #include <fmt/format.h>
 
-#include "frontend/source_reader.h"
+#include "frontend/base_reader.h"
 #include "model/text.h"
 
 namespace fsim {
@@ -96,23 +95,6 @@ class DroppedAttributes : public clang::ForwardingDiagnosticConsumer {
   Warnings& warnings_;
 };
 
-// Gets every pragma that Clang does not know.
-class OtherPragmas : public clang::PragmaHandler {
- public:
-  using Callback = std::function<void(const std::vector<std::string>&, clang::SourceLocation)>;
-  explicit OtherPragmas(Callback callback) : callback_(std::move(callback)) {}
-
-  void HandlePragma(clang::Preprocessor& preprocessor, clang::PragmaIntroducer introducer,
-                    clang::Token& token) override {
-    std::vector<std::string> words;
-    for (; token.isNot(tok::eod); preprocessor.Lex(token)) words.push_back(preprocessor.getSpelling(token));
-    callback_(words, introducer.Loc);
-  }
-
- private:
-  Callback callback_;
-};
-
 // `channel` is a keyword only for the sources that ask for it.
 class ChannelKeyword : public clang::PPCallbacks {
  public:
@@ -135,15 +117,16 @@ class ChannelKeyword : public clang::PPCallbacks {
   clang::Preprocessor& preprocessor_;
 };
 
-class OpenClReader : public clang::ASTConsumer {
+class OpenClReader : public BaseReader {
  public:
   OpenClReader(clang::CompilerInstance& compiler, SourceFacts& facts, Warnings& warnings, std::optional<Error>& fault)
-      : compiler_(compiler), facts_(facts), warnings_(warnings), fault_(fault) {
-    clang::Preprocessor& preprocessor = compiler.getPreprocessor();
-    preprocessor.AddPragmaHandler(
-        new OtherPragmas([this](const auto& words, auto place) { read_pragma(words, place); }));
-    preprocessor.addPPCallbacks(std::make_unique<ChannelKeyword>(preprocessor));
-    preprocessor.setTokenWatcher([this](const clang::Token& token) { look_for_loop(token); });
+      : BaseReader(compiler, facts, warnings, fault) {
+    on_pragma("", [this](const Tokens& tokens, auto place) {
+      if (auto control = parse_opencl_pragma(spell(tokens), locate(place), warnings_))
+        waiting_.push_back(std::move(*control));
+    });
+    preprocessor_.addPPCallbacks(std::make_unique<ChannelKeyword>(preprocessor_));
+    preprocessor_.setTokenWatcher([this](const clang::Token& token) { look_for_loop(token); });
     compiler.getDiagnostics().setClient(new DroppedAttributes(compiler.getDiagnostics(), warnings));
   }
 
@@ -151,7 +134,7 @@ class OpenClReader : public clang::ASTConsumer {
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     for (clang::Decl* decl : group) {
-      if (compiler_.getSourceManager().isInSystemHeader(decl->getLocation())) continue;
+      if (sources_.isInSystemHeader(decl->getLocation())) continue;
       const clang::FunctionDecl* function = decl->getAsFunction();
       function_ = function != nullptr ? function->getNameAsString() : "";
       read_attributes(*decl);
@@ -163,18 +146,6 @@ class OpenClReader : public clang::ASTConsumer {
   }
 
  private:
-  [[nodiscard]] Location locate(clang::SourceLocation place) const {
-    return location_of(compiler_.getSourceManager(), place);
-  }
-
-  void read_pragma(const std::vector<std::string>& words, clang::SourceLocation place) {
-    try {
-      if (auto control = parse_opencl_pragma(words, locate(place), warnings_)) waiting_.push_back(std::move(*control));
-    } catch (const Error& error) {
-      if (!fault_) fault_ = error;
-    }
-  }
-
   // Only other pragmas and a label can stand between a pragma and its loop.
   void look_for_loop(const clang::Token& token) {
     const bool is_loop = token.isOneOf(tok::kw_for, tok::kw_while, tok::kw_do);
@@ -194,8 +165,7 @@ class OpenClReader : public clang::ASTConsumer {
 
   void visit(const clang::Stmt* statement) {
     if (statement == nullptr) return;
-    if (const auto* label = llvm::dyn_cast<clang::LabelStmt>(statement))
-      note_label(compiler_.getSourceManager(), *label, facts_);
+    if (const auto* label = llvm::dyn_cast<clang::LabelStmt>(statement)) note_label(*label);
     if (const auto* declarations = llvm::dyn_cast<clang::DeclStmt>(statement)) {
       for (clang::Decl* decl : declarations->decls()) read_attributes(*decl);
     }
@@ -231,17 +201,11 @@ class OpenClReader : public clang::ASTConsumer {
     clang::Expr::EvalResult result;
     if (!argument.containsErrors() && argument.EvaluateAsInt(result, compiler_.getASTContext()))
       return result.Val.getInt().extOrTrunc(64).getSExtValue();
-    if (!fault_) {
-      fault_ = Error(ExitCode::BadSource, "bad-directive", control.where,
-                     fmt::format("the attribute {} needs a constant whole number", control.name));
-    }
+    fail(Error(ExitCode::BadSource, "bad-directive", control.where,
+               fmt::format("the attribute {} needs a constant whole number", control.name)));
     return 0;
   }
 
-  clang::CompilerInstance& compiler_;
-  SourceFacts& facts_;
-  Warnings& warnings_;
-  std::optional<Error>& fault_;
   std::vector<OpenClControl> waiting_;  // for their loop
   std::string function_;
 };

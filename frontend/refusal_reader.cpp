@@ -6,7 +6,7 @@
 #include <cctype>
 #include <map>
 
-#include "frontend/source_reader.h"
+#include "frontend/base_reader.h"
 #include "model/text.h"
 
 namespace fsim {

@@ -2,40 +2,16 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
-#include <clang/AST/DeclTemplate.h>
 #include <clang/AST/Expr.h>
 #include <clang/AST/StmtCXX.h>
-#include <clang/Lex/Pragma.h>
 #include <clang/Lex/Preprocessor.h>
 #include <fmt/format.h>
 
-#include <cctype>
-#include <deque>
-
+#include "frontend/base_reader.h"
 #include "model/numeric.h"
 
 namespace fsim {
 namespace {
-
-using Words = std::vector<std::string>;
-
-class CallbackHandler : public clang::PragmaHandler {
- public:
-  using Callback = std::function<void(const Words&, clang::SourceLocation)>;
-  CallbackHandler(llvm::StringRef name, Callback callback) : PragmaHandler(name), callback_(std::move(callback)) {}
-
-  void HandlePragma(clang::Preprocessor& preprocessor, clang::PragmaIntroducer introducer,
-                    clang::Token& token) override {
-    Words words;
-    for (preprocessor.LexUnexpandedToken(token); token.isNot(clang::tok::eod); preprocessor.LexUnexpandedToken(token)) {
-      words.push_back(preprocessor.getSpelling(token));
-    }
-    callback_(words, introducer.Loc);
-  }
-
- private:
-  Callback callback_;
-};
 
 bool is_device_code(const clang::FunctionDecl& function) {
   return function.hasAttr<clang::CUDADeviceAttr>() || function.hasAttr<clang::CUDAGlobalAttr>();
@@ -71,28 +47,22 @@ class OpenMpWatcher : public clang::PPCallbacks {
   Warnings& warnings_;
 };
 
-class SourceReader : public clang::ASTConsumer {
+class SourceReader : public BaseReader {
  public:
   SourceReader(clang::CompilerInstance& compiler, Side side, SourceFacts& facts, Warnings& warnings,
                std::optional<Error>& fault)
-      : preprocessor_(compiler.getPreprocessor()),
-        sources_(compiler.getSourceManager()),
-        side_(side),
-        facts_(facts),
-        warnings_(warnings),
-        fault_(fault) {
-    for (const std::string name : {"FCUDA", "fcuda"}) {
-      preprocessor_.AddPragmaHandler(new CallbackHandler(name, [this, name](const Words& words, auto place) {
-        if (name != "FCUDA")
-          warn("fcuda-spelling", place, "fsim accepts 'fcuda' in lower case, but FCUDA itself does not");
-        read_pragma(words, place);
-      }));
-    }
+      : BaseReader(compiler, facts, warnings, fault), side_(side) {
+    on_pragma("FCUDA", [this](const Tokens& tokens, auto place) { read_pragma(tokens, place); });
+    on_pragma("fcuda", [this](const Tokens& tokens, auto place) {
+      warnings_.add("fcuda-spelling", locate(place), "fsim accepts 'fcuda' in lower case, but FCUDA itself does not");
+      read_pragma(tokens, place);
+    });
     if (side == Side::Device) preprocessor_.addPPCallbacks(std::make_unique<OpenMpWatcher>(sources_, warnings));
     for (const char* name : {"HLS", "hls"}) {
-      preprocessor_.AddPragmaHandler(new CallbackHandler(name, [this](const Words& /*words*/, auto place) {
-        warn("setting-unused", place, "an HLS pragma has no effect in CUDA code; use design.loops or design.arrays");
-      }));
+      on_pragma(name, [this](const Tokens& /*tokens*/, auto place) {
+        warnings_.add("setting-unused", locate(place),
+                      "an HLS pragma has no effect in CUDA code; use design.loops or design.arrays");
+      });
     }
   }
 
@@ -109,7 +79,7 @@ class SourceReader : public clang::ASTConsumer {
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     for (clang::Decl* decl : group) {
-      visit_functions(sources_, *decl, [&](clang::FunctionDecl& function) { visit_function(function); });
+      visit_functions(*decl, [&](clang::FunctionDecl& function) { visit_function(function); });
       if (side_ == Side::Device && !sources_.isInSystemHeader(decl->getLocation())) keep_variables(*decl);
       const bool plain = llvm::isa<clang::VarDecl>(decl) && !decl->hasAttr<clang::CUDADeviceAttr>() &&
                          !decl->hasAttr<clang::CUDAConstantAttr>() && !decl->hasAttr<clang::CUDASharedAttr>();
@@ -121,25 +91,21 @@ class SourceReader : public clang::ASTConsumer {
 
   // Pragmas meet their kernels only now, because the parser reads past the end of a declaration before handing it over.
   void HandleTranslationUnit(clang::ASTContext& /*context*/) override {
-    for (int i = 0; i < count_of(places_); ++i) {
-      for (const clang::FunctionDecl* kernel : kernels_) {
-        if (!sources_.isBeforeInTranslationUnit(places_[i], kernel->getEndLoc())) continue;
-        facts_.pragmas[i].kernel = location_of(sources_, kernel->getLocation());
-        break;
+    for (const auto& [index, place] : places_) {
+      FcudaPragma& pragma = facts_.pragmas[index];
+      const auto kernel = std::ranges::find_if(kernels_, [&](const clang::FunctionDecl* function) {
+        return sources_.isBeforeInTranslationUnit(place, function->getEndLoc());
+      });
+      if (kernel != kernels_.end()) {
+        pragma.kernel = locate((*kernel)->getLocation());
+      } else if (!pragma.is_region()) {
+        warnings_.add("setting-unused", pragma.where, "this pragma has no effect: no kernel follows it");
       }
     }
     check_regions();
   }
 
  private:
-  void warn(const char* id, clang::SourceLocation place, const char* text) {
-    warnings_.add(id, location_of(sources_, place), text);
-  }
-
-  void fail(const Error& error) {
-    if (!fault_) fault_ = error;
-  }
-
   [[nodiscard]] std::optional<std::string> macro_value(const std::string& name, int depth = 0) const {
     const clang::MacroInfo* macro = preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo(name));
     if (macro == nullptr || depth > 8) return std::nullopt;
@@ -150,19 +116,16 @@ class SourceReader : public clang::ASTConsumer {
     return tokens.front().is(clang::tok::numeric_constant) ? spelling : macro_value(spelling, depth + 1);
   }
 
-  void read_pragma(const Words& words, clang::SourceLocation place) {
-    try {
-      facts_.pragmas.push_back(parse_fcuda_pragma(
-          words, location_of(sources_, place), [this](const std::string& name) { return macro_value(name); },
-          warnings_));
-    } catch (const Error& error) {
-      fail(error);
-      return;
-    }
-    places_.push_back(place);
-    const FcudaPragma& pragma = facts_.pragmas.back();
+  void read_pragma(const Tokens& tokens, clang::SourceLocation place) {
+    const int index = count_of(facts_.pragmas);
+    const FcudaPragma& pragma = facts_.pragmas.emplace_back(parse_fcuda_pragma(
+        spell(tokens), locate(place), [this](const std::string& name) { return macro_value(name); }, warnings_));
+    places_[index] = place;
     if (pragma.directive == "grid") grid_ = pragma;
-    if (pragma.is_region()) inject(marker_statement(pragma, std::to_string(places_.size() - 1)), place);
+    if (!pragma.is_region()) return;
+    Tokens marker;
+    append(marker, marker_statement(pragma, std::to_string(index)), place);
+    inject(std::move(marker));
   }
 
   // FCUDA defines BLOCKDIM_X_<kernel> and its kin from GRID.
@@ -190,28 +153,6 @@ class SourceReader : public clang::ASTConsumer {
     }
     words.emplace_back(";");
     return words;
-  }
-
-  void inject(const Words& words, clang::SourceLocation place) {
-    static const std::map<std::string, clang::tok::TokenKind> punctuation = {
-        {"(", clang::tok::l_paren}, {")", clang::tok::r_paren}, {",", clang::tok::comma}, {";", clang::tok::semi}};
-    if (words.empty()) return;
-    std::vector<clang::Token>& tokens = injected_.emplace_back(words.size());
-    for (int i = 0; i < count_of(words); ++i) {
-      clang::Token& token = tokens[i];
-      token.startToken();
-      token.setLocation(place);
-      if (punctuation.contains(words[i])) {
-        token.setKind(punctuation.at(words[i]));
-      } else if (std::isdigit(static_cast<unsigned char>(words[i][0])) != 0) {
-        token.setKind(clang::tok::numeric_constant);
-        preprocessor_.CreateString(words[i], token, place, place);
-      } else {
-        token.setKind(clang::tok::identifier);
-        token.setIdentifierInfo(preprocessor_.getIdentifierInfo(words[i]));
-      }
-    }
-    preprocessor_.EnterTokenStream(tokens, /*DisableMacroExpansion=*/false, /*IsReinject=*/false);
   }
 
   void visit_function(clang::FunctionDecl& function) {
@@ -244,11 +185,11 @@ class SourceReader : public clang::ASTConsumer {
   void visit(const clang::Stmt* statement, const clang::Stmt* braces) {
     if (statement == nullptr) return;
     if (const std::string feature = refusal_of(*statement); !feature.empty()) {
-      facts_.refusals.push_back({"unsupported", Severity::Error, location_of(sources_, statement->getBeginLoc()),
-                                 "fsim cannot model " + feature});
+      facts_.refusals.push_back(
+          {"unsupported", Severity::Error, locate(statement->getBeginLoc()), "fsim cannot model " + feature});
     }
     if (const auto* label = llvm::dyn_cast<clang::LabelStmt>(statement)) {
-      note_label(sources_, *label, facts_);
+      note_label(*label);
     } else if (llvm::isa<clang::CompoundStmt>(statement)) {
       braces = statement;
     } else if (llvm::isa<clang::CallExpr>(statement)) {
@@ -262,10 +203,10 @@ class SourceReader : public clang::ASTConsumer {
   void check_regions() {
     const FcudaPragma* open = nullptr;
     const clang::Stmt* open_braces = nullptr;
-    for (int i = 0; i < count_of(places_); ++i) {
-      const FcudaPragma& pragma = facts_.pragmas[i];
-      if (!pragma.is_region() || !braces_.contains(places_[i])) continue;
-      const clang::Stmt* braces = braces_.at(places_[i]);
+    for (const auto& [index, place] : places_) {
+      const FcudaPragma& pragma = facts_.pragmas[index];
+      if (!pragma.is_region() || !braces_.contains(place)) continue;
+      const clang::Stmt* braces = braces_.at(place);
       if (braces == nullptr) fail(pragma.error("this pragma is the whole body of a loop or an if; add braces"));
       if (pragma.is_stream()) continue;
       if (pragma.has("begin")) {
@@ -284,46 +225,14 @@ class SourceReader : public clang::ASTConsumer {
     if (open != nullptr) fail(open->error(fmt::format("task '{}' never ends", open->word("name"))));
   }
 
-  clang::Preprocessor& preprocessor_;
-  const clang::SourceManager& sources_;
   Side side_;
-  SourceFacts& facts_;
-  Warnings& warnings_;
-  std::optional<Error>& fault_;
   FcudaPragma grid_;
-  std::vector<clang::SourceLocation> places_;  // by pragma
-  std::deque<std::vector<clang::Token>> injected_;
+  std::map<int, clang::SourceLocation> places_;  // of this source's pragmas, by their index among those of all sources
   std::vector<const clang::FunctionDecl*> kernels_;
   std::map<clang::SourceLocation, const clang::Stmt*> braces_;  // around each call
 };
 
 }  // namespace
-
-Location location_of(const clang::SourceManager& sources, clang::SourceLocation place) {
-  const clang::PresumedLoc presumed = sources.getPresumedLoc(sources.getExpansionLoc(place));
-  if (presumed.isInvalid()) return {};
-  return {normal_file_name(presumed.getFilename()), static_cast<int>(presumed.getLine()),
-          static_cast<int>(presumed.getColumn())};
-}
-
-void visit_functions(const clang::SourceManager& sources, clang::Decl& decl,
-                     const std::function<void(clang::FunctionDecl&)>& visit) {
-  if (sources.isInSystemHeader(decl.getLocation())) return;
-  if (clang::FunctionDecl* function = decl.getAsFunction()) {
-    visit(*function);
-  } else if (const auto* pattern = llvm::dyn_cast<clang::ClassTemplateDecl>(&decl)) {
-    visit_functions(sources, *pattern->getTemplatedDecl(), visit);
-  } else if (const auto* scope = llvm::dyn_cast<clang::DeclContext>(&decl)) {
-    for (clang::Decl* member : scope->decls()) visit_functions(sources, *member, visit);
-  }
-}
-
-void note_label(const clang::SourceManager& sources, const clang::LabelStmt& label, SourceFacts& facts) {
-  const clang::Stmt* loop = label.getSubStmt();
-  if (const auto* attributed = llvm::dyn_cast<clang::AttributedStmt>(loop)) loop = attributed->getSubStmt();
-  const Location where = location_of(sources, loop->getBeginLoc());
-  facts.loop_labels[{where.file, where.line, where.column}] = label.getName();
-}
 
 std::unique_ptr<clang::ASTConsumer> make_source_reader(clang::CompilerInstance& compiler, Side side, SourceFacts& facts,
                                                        Warnings& warnings, std::optional<Error>& fault) {

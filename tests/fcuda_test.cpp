@@ -197,4 +197,29 @@ TEST_CASE("work on threads outside any task is reported") {
              Mentions({"kernel.cu:6:", "[fcuda-outside-task]"}));
 }
 
+TEST_CASE("a kernel has its own pragmas, whatever other sources come before or after it") {
+  const auto source = [](int number) {
+    return fmt::format(R"(#pragma FCUDA GRID x_dim=16
+#pragma FCUDA COREINFO num_cores={0} pipeline=no
+__global__ void k{0}(float* a) {{
+#pragma FCUDA COMPUTE cores=[1] begin name=t{0} unroll={0}
+  a[threadIdx.x] *= 2;
+#pragma FCUDA COMPUTE cores=[1] end name=t{0} unroll={0}
+}})",
+                       number);
+  };
+  const int chosen = GENERATE(1, 2);
+  const std::string config =
+      fmt::format("kernel: k{}\nlaunch: {{grid: 4, block: 16}}\nargs: {{a: {{count: 16}}}}", chosen);
+  Scenario both(source(1), config);
+  both.add_source("second.cu", source(2));
+  CHECK(both.run().cycles() == Scenario(source(chosen), config).run().cycles());
+}
+
+TEST_CASE("a pragma that no kernel follows is reported") {
+  Scenario scenario("__global__ void k(int* a) { a[0] = 1; }\n#pragma FCUDA COREINFO num_cores=4",
+                    "launch: {grid: 1, block: 1}\nargs: {a: {count: 1}}");
+  CHECK_THAT(scenario.run().warnings, Mentions({"kernel.cu:2:", "[setting-unused]"}));
+}
+
 }  // namespace fsim::test

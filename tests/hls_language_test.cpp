@@ -194,4 +194,28 @@ void top(int a[6]) {
   CHECK(scenario.saved<int>("a") == std::vector{0, 10, 20, 31, 42, 53});
 }
 
+TEST_CASE("a pragma of another tool, or one that lacks the word HLS, is named in a warning") {
+  const std::string word = GENERATE("ACCEL", "pipeline");
+  CHECK_THAT(with_pragma("#pragma " + word + " II=3").run().warnings,
+             Mentions({"kernel.cpp:3:", "'" + word + "'", "[directive-ignored]"}));
+}
+
+TEMPLATE_TEST_CASE("fmod, isnan and its kin give what the C library gives", "", float, double) {
+  using Limits = std::numeric_limits<TestType>;
+  const std::vector<TestType> in{
+      0, -Limits::denorm_min(), Limits::min(), -7.5, Limits::max(), -Limits::infinity(), Limits::quiet_NaN()};
+  Scenario scenario = Scenario::hls(std::string("using T = ") + (sizeof(TestType) == 4 ? "float" : "double") + R"(;
+#include <hls_math.h>
+void top(T in[7], int classes[7], T rest[1]) {
+  for (int i = 0; i < 7; ++i)
+    classes[i] = hls::isnan(in[i]) + 2 * hls::isinf(in[i]) + 4 * hls::isfinite(in[i]) + 8 * hls::isnormal(in[i]);
+  rest[0] = hls::fmod(in[3], T(2)); })");
+  scenario.give("in", in);
+  scenario.keep("classes");
+  scenario.keep("rest");
+  scenario.run();
+  CHECK(scenario.saved<int>("classes") == std::vector{4, 4, 12, 12, 12, 2, 1});
+  CHECK(scenario.saved<TestType>("rest") == std::vector<TestType>{-1.5});
+}
+
 }  // namespace fsim::test
