@@ -119,4 +119,9 @@ TEST_CASE("a region that would not do in hardware what it does in C gets a warni
   CHECK_THAT(scenario.run().warnings, Mentions({words, "[dataflow-rule]"}));
 }
 
+TEST_CASE("a function cannot be both a pipeline and a dataflow region") {
+  Scenario scenario = Scenario::hls("void top(int v[4]) {\n#pragma HLS pipeline\n#pragma HLS dataflow\nv[0] = v[1]; }");
+  CHECK_THAT(scenario.run().warnings, Mentions({"kernel.cpp:2:", "dataflow has no effect"}));
+}
+
 }  // namespace fsim::test

@@ -64,6 +64,10 @@ void read_pragmas(const Kernel& kernel, Choices& choices, std::vector<bool>& rec
                    fmt::format("{} has no effect outside a loop's body", directive.name));
     }
   }
+  for (const CallChoice& call : choices.calls) {
+    if (call.dataflow && call.pipeline.value == true)
+      warnings.add("directive-ignored", call.pipeline.where, "this function is a pipeline, so dataflow has no effect");
+  }
 }
 
 void read_config(const Kernel& kernel, const Design& design, Choices& choices, Warnings& warnings) {
