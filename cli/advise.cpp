@@ -87,6 +87,8 @@ std::string list_changes(const std::vector<Json>& changes, const Prediction& bef
 
 Reports advise(const RunOptions& options, const StudyOptions& study, Warnings& warnings) {
   PointRunner runner(options, study.workers, warnings);
+  if (const Entry* sweep = runner.config().find("sweep"))
+    warnings.add("setting-unused", sweep->where, "fsim advise starts from one design point; fsim sweep reads 'sweep'");
   const Entry config = runner.config_with({});
   Subject& subject = runner.subject({});
   const Evaluated now = subject.evaluate(config, read_limits(config), warnings);

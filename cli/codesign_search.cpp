@@ -8,7 +8,6 @@
 #include <set>
 
 #include "cli/config.h"
-#include "study/search.h"
 #include "study/workers.h"
 
 namespace fsim {
@@ -157,17 +156,7 @@ void CodesignSearch::try_designs(int kernel, const std::vector<Choice>& choices)
 }
 
 void CodesignSearch::search_designs(int kernel) {
-  const Grid& grid = setup_.kernels[kernel].grid;
-  const std::int64_t evaluations = setup_.kernels[kernel].evaluations;
-  if (static_cast<double>(evaluations) == size_of(grid)) {
-    std::vector<Choice> all(evaluations);
-    for (std::int64_t index = 0; index < evaluations; ++index) all[index] = choice_at(grid, index);
-    try_designs(kernel, all);
-    return;
-  }
-  std::vector<int> levels(grid.size());
-  std::ranges::transform(grid, levels.begin(), [](const Axis& axis) { return count_of(axis.values); });
-  search(levels, evaluations, [&](const std::vector<Choice>& choices) {
+  search_grid(setup_.kernels[kernel].grid, setup_.kernels[kernel].evaluations, [&](const std::vector<Choice>& choices) {
     try_designs(kernel, choices);
     std::vector<std::optional<Outcome>> outcomes(choices.size());
     for (int index = 0; index < count_of(choices); ++index) {

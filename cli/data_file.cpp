@@ -33,11 +33,16 @@ Error bad_data(const std::filesystem::path& file, const std::string& text) {
   return {ExitCode::BadConfig, "bad-data", {file.string()}, text};
 }
 
-Format format_of(const std::filesystem::path& file, const Location& wanted_at) {
+std::optional<Format> format_by_name(const std::filesystem::path& file) {
   const std::string extension = lower_case(file.extension().string());
   if (extension == ".npy") return Format::Npy;
   if (extension == ".bin") return Format::Raw;
   if (extension == ".csv" || extension == ".txt" || extension == ".tsv") return Format::Text;
+  return std::nullopt;
+}
+
+Format format_of(const std::filesystem::path& file, const Location& wanted_at) {
+  if (const std::optional<Format> format = format_by_name(file)) return *format;
   throw Error(ExitCode::BadConfig, "bad-data", wanted_at,
               fmt::format("'{}' must end in .npy, .csv, .txt or .bin", file.string()));
 }
@@ -140,6 +145,8 @@ std::string format_scalar(Number value, const Scalar& scalar) {
   return scalar.bytes == 4 && scalar.bits == 0 ? fmt::format("{}", static_cast<float>(value))
                                                : fmt::format("{}", static_cast<double>(value));
 }
+
+bool is_data_file(const std::filesystem::path& file) { return format_by_name(file).has_value(); }
 
 std::vector<Number> parse_npy(std::string content, const std::string& file) {
   constexpr std::size_t kLongestHeader = 4096;

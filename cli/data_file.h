@@ -18,6 +18,8 @@ bool put_scalar(std::uint8_t* place, const Scalar& scalar, Number value);
 std::string type_name(const Scalar& scalar);
 std::string format_scalar(Number value, const Scalar& scalar);
 
+// By its extension.
+bool is_data_file(const std::filesystem::path& file);
 // `file` is for messages.
 std::vector<Number> parse_npy(std::string content, const std::string& file);
 // The fields of all elements in order, row by row. A .bin file holds elements as they lie in memory.

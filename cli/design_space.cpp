@@ -156,4 +156,16 @@ PointSettings settings_of(const Grid& grid, const Choice& choice) {
   return settings;
 }
 
+void search_grid(const Grid& grid, std::int64_t evaluations, const EvaluateChoices& evaluate) {
+  if (static_cast<double>(evaluations) < size_of(grid)) {
+    std::vector<int> levels(grid.size());
+    std::ranges::transform(grid, levels.begin(), [](const Axis& axis) { return count_of(axis.values); });
+    search(levels, evaluations, evaluate);
+    return;
+  }
+  std::vector<Choice> all(evaluations);
+  for (std::int64_t index = 0; index < evaluations; ++index) all[index] = choice_at(grid, index);
+  evaluate(all);
+}
+
 }  // namespace fsim

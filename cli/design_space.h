@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cli/point_runner.h"
-#include "study/surrogate.h"
+#include "study/search.h"
 
 namespace fsim {
 
@@ -29,5 +29,8 @@ double size_of(const Grid& grid);
 // The last axis changes fastest.
 Choice choice_at(const Grid& grid, std::int64_t index);
 PointSettings settings_of(const Grid& grid, const Choice& choice);
+
+// Evaluates the whole grid in order if that many evaluations cover it, and searches it otherwise.
+void search_grid(const Grid& grid, std::int64_t evaluations, const EvaluateChoices& evaluate);
 
 }  // namespace fsim

@@ -42,6 +42,11 @@ Family read_family(const Entry& entry, const std::string& speed) {
 
 }  // namespace
 
+bool is_device_file(const std::string& name) {
+  const std::string lower = lower_case(name);
+  return lower.ends_with(".yaml") || lower.ends_with(".yml");
+}
+
 Resources read_resources(const Entry& entry) {
   entry.allow_only("bram18k dsp lut ff uram");
   Resources resources;
@@ -153,11 +158,10 @@ Device DeviceCatalog::read_device(const std::filesystem::path& file, const Locat
 
 Device DeviceCatalog::find(const Entry& name, Warnings& warnings) const {
   std::vector<std::string> known = board_names();
-  const std::string lower = lower_case(name.word());
   Device device;
-  if (lower.ends_with(".yaml") || lower.ends_with(".yml")) {
+  if (is_device_file(name.word())) {
     device = read_device(name.file(), name.where);
-  } else if (const auto board = std::ranges::find(known, board_key(lower), board_key); board != known.end()) {
+  } else if (const auto board = std::ranges::find(known, board_key(name.text), board_key); board != known.end()) {
     device = read_device(board_file(*board), name.where);
   } else if (const auto part = find_part(name.text)) {
     device.part = *part;

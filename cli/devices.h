@@ -41,6 +41,8 @@ class DeviceCatalog {
   DataTable chips_;
 };
 
+// Whether this value of `device` is a file of the user's, and not a board or a part.
+bool is_device_file(const std::string& name);
 Resources read_resources(const Entry& entry);
 
 }  // namespace fsim

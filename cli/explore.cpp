@@ -6,13 +6,14 @@
 #include <cmath>
 
 #include "cli/config.h"
+#include "cli/data_file.h"
 #include "cli/design_space.h"
+#include "cli/devices.h"
 #include "cli/files.h"
 #include "cli/study_commands.h"
 #include "cli/study_store.h"
 #include "cli/study_summary.h"
 #include "study/progress.h"
-#include "study/search.h"
 
 namespace fsim {
 namespace {
@@ -57,10 +58,12 @@ std::optional<Outcome> outcome_in(const std::string& line, const Target& target)
 
 // Its file names start from the study's folder.
 void move_paths(Entry& entry, const std::filesystem::path& folder) {
-  const bool in_args =
-      entry.path.starts_with("args.") && (entry.key == "file" || entry.key == "expect" || entry.key == "save");
-  const bool is_path = in_args || entry.path.starts_with("include") ||
-                       (entry.path == "device" && entry.text.find(".y") != std::string::npos);
+  // A scalar argument may have the name of one of these keys.
+  const bool in_args = entry.path.starts_with("args.") &&
+                       (entry.key == "file" || entry.key == "expect" || entry.key == "save") &&
+                       is_data_file(entry.text);
+  const bool is_path =
+      in_args || entry.path.starts_with("include") || (entry.path == "device" && is_device_file(entry.text));
   if (entry.kind == Entry::Kind::Scalar && is_path)
     entry.text = std::filesystem::proximate(entry.file(), folder).string();
   for (Entry& item : entry.items) move_paths(item, folder);
@@ -91,11 +94,7 @@ std::string explore(const RunOptions& options, const StudyOptions& study, Warnin
   const Grid grid = space_of(runner);
   if (study.exhaustive) check_points(size_of(grid), runner.config());
   StudyPlan plan{"explore", {}, evaluations_for(size_of(grid), study)};
-  std::vector<int> levels;
-  for (const Axis& axis : grid) {
-    plan.keys.push_back(axis.key);
-    levels.push_back(count_of(axis.values));
-  }
+  for (const Axis& axis : grid) plan.keys.push_back(axis.key);
   const PointSettings first = settings_of(grid, Choice(grid.size()));
   Subject& subject = runner.subject(first);
   const Target target = subject.target_for(runner.config_with(first), warnings);
@@ -120,13 +119,7 @@ std::string explore(const RunOptions& options, const StudyOptions& study, Warnin
       outcomes.push_back(outcome_in(store.lines().at(index), target));
     return outcomes;
   };
-  if (static_cast<double>(plan.points) < size_of(grid)) {
-    search(levels, plan.points, evaluate);
-  } else {
-    std::vector<Choice> all(plan.points);
-    for (std::int64_t index = 0; index < plan.points; ++index) all[index] = choice_at(grid, index);
-    evaluate(all);
-  }
+  search_grid(grid, plan.points, evaluate);
   progress.reset();
   store.finish();
 
@@ -135,6 +128,7 @@ std::string explore(const RunOptions& options, const StudyOptions& study, Warnin
       fmt::format("The space has {:.10g} designs.\n", size_of(grid)) + study_summary(found, study.folder);
   const StudyPoint* best = fastest_point(found);
   if (best == nullptr) return text;
+  relay_warnings({{best->index, store.lines().at(best->index)}}, warnings);
   write_best(runner, settings_of(found, *best), study.folder);
   return text + fmt::format("It is written to {}.\n", (std::filesystem::path(study.folder) / "best.yaml").string());
 }

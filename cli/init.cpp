@@ -8,6 +8,7 @@
 #include "cli/config.h"
 #include "cli/sample_launch.h"
 #include "frontend/program.h"
+#include "report/names.h"
 
 namespace fsim {
 namespace {
@@ -27,11 +28,6 @@ std::string quoted(const std::string& name) {
   return text + "'";
 }
 
-std::string place(const Kernel& kernel, const Position& position) {
-  const Location where = kernel.locate(position);
-  return fmt::format("{}:{}", std::filesystem::path(where.file).filename().string(), where.line);
-}
-
 // As comments, since a value here would win over the source's pragmas.
 std::string loops_and_arrays(const Kernel& kernel, int indent) {
   std::string loops;
@@ -41,7 +37,7 @@ std::string loops_and_arrays(const Kernel& kernel, int indent) {
     const std::string name = kernel.loop_name(loop);
     if (loop.copies || !seen.insert("loop " + name).second) continue;
     loops += line(indent, fmt::format("#   {}: {{unroll: 2}}", quoted(name)),
-                  loop.label.empty() ? "" : place(kernel, loop.position));
+                  loop.label.empty() ? "" : file_and_line(kernel.locate(loop.position)));
   }
   for (const Array& array : kernel.arrays) {
     const bool on_chip = array.space != Space::Global || (kernel.is_hls() && !array.settable);
@@ -71,7 +67,8 @@ std::string common_design() {
 
 // The options of this command, so that `fsim run` needs only the sources and the config.
 std::string heading(const RunOptions& options, const Entry& config) {
-  std::string text = fmt::format("# For: fsim run {} --config THIS_FILE\n", fmt::join(options.sources, " ")) +
+  std::string text = fmt::format("# For: fsim run {}{} --config THIS_FILE\n", fmt::join(options.sources, " "),
+                                 options.standard == RunOptions().standard ? "" : " -std=" + options.standard) +
                      line(0, "device: " + quoted(config.scalar_or("device", "zcu102").text),
                           "fsim devices lists the boards and chips");
   std::vector<std::string> items;
@@ -103,7 +100,7 @@ std::string program_config(const std::vector<Kernel>& kernels) {
         arguments.push_back(parameter.name);
     }
     text += line(4, "# " + quoted(name) + ":",
-                 fmt::format("{}; takes {}", place(kernel, kernel.position),
+                 fmt::format("{}; takes {}", file_and_line(kernel.locate(kernel.position)),
                              arguments.empty() ? "nothing" : fmt::format("{}", fmt::join(arguments, ", ")))) +
             line(6, "# cores: 2") + loops_and_arrays(kernel, 6);
   }
@@ -139,6 +136,11 @@ std::string kernel_config(const Compiled& compiled, RunOptions options, Warnings
 
 std::string initial_config(RunOptions options, Warnings& warnings) {
   const Entry config = load_config("", options.overrides);
+  for (const Entry& entry : config.members()) {
+    if (entry.key != "device" && entry.key != "kernel")
+      warnings.add("setting-unused", entry.where,
+                   fmt::format("fsim init does not print '{}'; add it to the config yourself", entry.key));
+  }
   CompileRequest request = compile_request(options, config);
   if (request.language == Language::Cuda && request.kernel.empty()) {
     if (const auto kernels = kernels_of_program(request, read_limits(config), warnings))

@@ -182,7 +182,12 @@ std::string dispatch(std::vector<std::string> arguments, Warnings& warnings) {
   }
   if (app.get_subcommands().empty())
     throw Error(ExitCode::BadConfig, "command-line", {}, "name a command, such as run; see fsim --help");
-  return carry_out(app.get_subcommands().front()->get_name(), request, warnings);
+  const CLI::App& command = *app.get_subcommands().front();
+  if (!request.options.program_arguments.empty() && command.get_option_no_throw("source") == nullptr) {
+    throw Error(ExitCode::BadConfig, "command-line", {},
+                "the arguments after -- are for a whole CUDA program, and fsim " + command.get_name() + " runs none");
+  }
+  return carry_out(command.get_name(), request, warnings);
 }
 
 // A crash is a fault in fsim, and gets that exit code. The stack is widened for the recursion over unrolled code.

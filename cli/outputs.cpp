@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "cli/data_file.h"
+#include "cli/devices.h"
 #include "cli/files.h"
 
 namespace fsim {
@@ -43,6 +44,30 @@ void check(const Output& output, const Entry& expect, const Array& array, const 
 }
 
 }  // namespace
+
+void check_outputs(const RunOptions& options, const Entry& config, const std::map<std::string, std::string>& sources,
+                   const Data& data) {
+  std::vector<std::filesystem::path> taken = data.inputs;
+  if (!options.config.empty()) taken.emplace_back(options.config);
+  for (const auto& [source, hash] : sources) taken.emplace_back(source);
+  if (is_device_file(config["device"].text)) taken.push_back(config["device"].file());
+  // Any of a program's arguments may name a file that it reads.
+  for (const std::string& argument : options.program_arguments) {
+    if (!argument.empty()) taken.emplace_back(argument);
+  }
+  const auto claim = [&](const std::filesystem::path& file, const Location& where) {
+    if (std::ranges::any_of(taken, [&](const auto& other) { return same_file(file, other); })) {
+      throw Error(ExitCode::BadConfig, "cannot-write", where,
+                  fmt::format("writing '{}' would overwrite another file of this run", file.string()));
+    }
+    taken.push_back(file);
+  };
+  for (const Output& output : data.outputs) {
+    if (output.save) claim(output.save->file(), output.save->where);
+  }
+  if (!options.json.empty() && options.json != "-") claim(options.json, {});
+  if (!options.trace.empty()) claim(options.trace, {});
+}
 
 void save_and_check(const Data& data, const Kernel& kernel) {
   for (const Output& output : data.outputs) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "cli/config.h"
+#include "report/escape.h"
 #include "study/workers.h"
 
 namespace fsim {
@@ -41,16 +42,6 @@ PointSettings main_settings(const Point* point) {
 }
 
 }  // namespace
-
-std::string shell_word(const std::string& word) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || std::string_view("_-.=/:,+").find(letter) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
-}
 
 std::string as_options(const PointSettings& settings) {
   std::vector<std::string> words;

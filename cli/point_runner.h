@@ -26,7 +26,6 @@ struct Point {
 std::string as_options(const PointSettings& settings);
 // As an object of JSON.
 std::string as_json(const PointSettings& settings);
-std::string shell_word(const std::string& word);
 
 class PointRunner {
  public:

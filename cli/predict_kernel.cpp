@@ -6,7 +6,6 @@
 
 #include "cli/arguments.h"
 #include "cli/config.h"
-#include "cli/files.h"
 #include "cli/opencl_config.h"
 #include "cli/outputs.h"
 #include "model/build.h"
@@ -21,25 +20,6 @@
 
 namespace fsim {
 namespace {
-
-// No file that the run writes may be one that it reads, or writes already.
-void check_outputs(const RunOptions& options, const Compiled& compiled, const Data& data) {
-  std::vector<std::filesystem::path> taken = data.inputs;
-  if (!options.config.empty()) taken.emplace_back(options.config);
-  for (const auto& [source, hash] : compiled.source_hashes) taken.emplace_back(source);
-  const auto claim = [&](const std::filesystem::path& file, const Location& where) {
-    if (std::ranges::any_of(taken, [&](const auto& other) { return same_file(file, other); })) {
-      throw Error(ExitCode::BadConfig, "cannot-write", where,
-                  fmt::format("writing '{}' would overwrite another file of this run", file.string()));
-    }
-    taken.push_back(file);
-  };
-  for (const Output& output : data.outputs) {
-    if (output.save) claim(output.save->file(), output.save->where);
-  }
-  if (!options.json.empty() && options.json != "-") claim(options.json, {});
-  if (!options.trace.empty()) claim(options.trace, {});
-}
 
 void check_shared_bytes(const Entry& config, const Kernel& kernel, const Launch& launch, Warnings& warnings) {
   const auto dynamic = std::ranges::find_if(
@@ -103,7 +83,7 @@ class KernelSubject : public Subject {
     if (!job.options.edited_sources.empty()) {
       for (Output& output : data.outputs) output.save.reset();
     }
-    check_outputs(job.options, compiled_, data);
+    check_outputs(job.options, job.config, source_hashes, data);
     data_files = data.inputs;
     profile_ = execute(data.arguments);
     save_and_check(data, kernel_);

@@ -7,6 +7,7 @@
 
 #include "cli/config.h"
 #include "cli/files.h"
+#include "cli/outputs.h"
 #include "cli/program_config.h"
 #include "cli/program_design.h"
 #include "cli/target_config.h"
@@ -77,17 +78,6 @@ Prediction predict_variant(const KernelVariant& variant, ProgramDesign& designs,
   return prediction;
 }
 
-void check_output(const std::string& output, const RunOptions& options, const ProgramOutline& outline) {
-  if (output.empty() || output == "-") return;
-  std::vector<std::string> taken = options.program_arguments;
-  taken.push_back(options.config);
-  for (const auto& [source, hash] : outline.source_hashes) taken.push_back(source);
-  if (std::ranges::none_of(taken, [&](const std::string& file) { return !file.empty() && same_file(output, file); }))
-    return;
-  throw Error(ExitCode::BadConfig, "cannot-write", {},
-              fmt::format("writing '{}' would overwrite another file of this run", output));
-}
-
 class ProgramSubject : public WholeProgram {
  public:
   // Returns whether the sources have a main().
@@ -102,7 +92,7 @@ class ProgramSubject : public WholeProgram {
                     "--timing-only cannot run a whole program, whose host code reads the kernels' results; give one "
                     "kernel its launch and args in the config");
       }
-      for (const std::string& output : {options.json, options.trace}) check_output(output, options, outline);
+      check_outputs(options, config, outline.source_hashes, {});
       source_hashes = outline.source_hashes;
       kernel_names_ = outline.kernel_names;
       dialect = outline.has_fcuda_tasks ? Dialect::Fcuda : Dialect::Cuda;

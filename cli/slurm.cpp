@@ -10,8 +10,8 @@
 #include <cstring>
 
 #include "cli/files.h"
-#include "cli/point_runner.h"
 #include "model/text.h"
+#include "report/escape.h"
 
 namespace fsim {
 namespace {

@@ -91,7 +91,9 @@ std::map<std::string, Option> options_of(Tool& tool, Dialect dialect) {
           {"config_unroll -tripcount_threshold", number(habits.unroll_trips, 0, 1 << 30)},
           {"config_array_partition -complete_threshold", number(habits.register_words, 0, 1 << 16)},
           {"config_array_partition -throughput_driven",
-           [&](const Entry& value) { habits.partition_accesses *= value.text == "off" ? 0 : 1; }},
+           [&](const Entry& value) {
+             if (value.choice("off false 0 auto aggressive on true 1") <= 2) habits.partition_accesses = 0;
+           }},
           {"config_dataflow -default_channel",
            [&](const Entry& value) { habits.streams_arrays = value.choice("pingpong fifo") == 1; }},
           {"config_dataflow -fifo_depth",

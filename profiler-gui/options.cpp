@@ -8,7 +8,7 @@
 namespace fsim::viewer {
 namespace {
 
-constexpr const char* kUsage = R"(Shows the traces of fsim run, and the folders of fsim sweep and fsim explore.
+constexpr const char* kUsage = R"(Shows the traces of fsim run, and the folders of fsim sweep, explore and codesign.
 
 Usage: fsim-view [FILE.fsim [FILE2.fsim] | DIR]
        fsim-view FILE.fsim --to OUT.(svg|pdf|png) [--from CYCLE] [--until CYCLE] [--track PATTERN]...

@@ -6,6 +6,7 @@
 
 #include "profiler-gui/summary.h"
 #include "profiler-gui/words.h"
+#include "report/escape.h"
 #include "report/study_selection.h"
 #include "report/study_words.h"
 
@@ -24,12 +25,8 @@ QString headline(const Study& study) {
 
 // As a shell takes them.
 QString set_options(const StudyPoint& point) {
-  static const QRegularExpression special(R"([^\w.=-])");
   QStringList options;
-  for (const auto& [key, value] : point.settings) {
-    QString setting = qt(key + "=" + value.text);
-    options << "--set " + (setting.contains(special) ? "'" + setting.replace("'", R"('\'')") + "'" : setting);
-  }
+  for (const auto& [key, value] : point.settings) options << "--set " + qt(shell_word(key + "=" + value.text));
   return options.join(' ');
 }
 

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "model/text.h"
+#include "report/names.h"
 
 namespace fsim {
 namespace {
@@ -197,7 +198,7 @@ void check_same_design(const SynthesisReport& report, const Prediction& predicti
     differs("clock", fmt::format("{:.4g} ns", *report.clock_ns), fmt::format("{:.4g} ns", target.clock_ns), "clock_ns");
   // An update, such as 2022.1.2, counts as its release.
   const std::string theirs = report.tool + "-" + report.version;
-  const std::string ours = fmt::format("{}-{:.1f}", target.tool.name, target.tool.version);
+  const std::string ours = name_of(target.tool);
   if (!theirs.starts_with(ours)) differs("tool", theirs, ours, "tool.name");
 }
 

@@ -2,10 +2,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <cmath>
-#include <filesystem>
-
 #include "report/comparison.h"
+#include "report/json_fields.h"
 #include "report/names.h"
 #include "report/table.h"
 
@@ -21,11 +19,7 @@ const char* match_name(Comparison::Match match) {
   return std::array{"label", "line", "order", "none"}.at(static_cast<std::size_t>(match));
 }
 
-std::string count_text(const std::optional<double>& count) {
-  if (!count) return "?";
-  return *count < 100 && *count != std::floor(*count) ? fmt::format("{:.1f}", *count)
-                                                      : with_commas(std::llround(*count));
-}
+std::string count_text(const std::optional<double>& count) { return count ? mean_text(*count) : "?"; }
 
 std::string reported_text(const Figure& figure) {
   if (!figure.reported) return "-";
@@ -42,8 +36,7 @@ std::string error_text(const Figure& figure) {
 }
 
 std::string loop_title(const Prediction::LoopRow& loop) {
-  if (!loop.label.empty()) return loop.label;
-  return fmt::format("{}:{}", std::filesystem::path(loop.where.file).filename().string(), loop.where.line);
+  return loop.label.empty() ? file_and_line(loop.where) : loop.label;
 }
 
 std::string totals_table(const Comparison& comparison) {
@@ -73,11 +66,7 @@ std::string loops_table(const Comparison& comparison) {
   return comparison.loops.empty() ? "" : "\n" + format_table(rows, "llrrrr");
 }
 
-// A whole number is written as one.
-Json number(const std::optional<double>& value) {
-  if (!value) return nullptr;
-  return *value == std::floor(*value) ? Json(std::llround(*value)) : Json(std::round(*value * 1e6) / 1e6);
-}
+Json number(const std::optional<double>& value) { return value ? rounded(*value) : Json(); }
 
 Json to_json(const Figure& figure) {
   const SynthesisReport::Range reported = figure.reported.value_or(SynthesisReport::Range{});
@@ -102,8 +91,6 @@ Json to_json(const Comparison::Loop& loop) {
   return json;
 }
 
-std::string tool_of(const Target& target) { return fmt::format("{}-{:.1f}", target.tool.name, target.tool.version); }
-
 }  // namespace
 
 std::string comparison_text(const SynthesisReport& report, const Prediction& prediction, const Target& target) {
@@ -112,7 +99,7 @@ std::string comparison_text(const SynthesisReport& report, const Prediction& pre
   const std::string designs = format_table(
       {{"Report", fmt::format("{} on {}{}, {}-{}", report.top, report.part, clock, report.tool, report.version)},
        {"fsim", fmt::format("{} on {} at {:.4g} ns, {}, {} memory", prediction.kernel, target.part.name,
-                            target.clock_ns, tool_of(target), name_of(target.memory))}},
+                            target.clock_ns, name_of(target.tool), name_of(target.memory))}},
       "ll");
   return designs + "\n" + totals_table(comparison) + loops_table(comparison);
 }
@@ -131,7 +118,7 @@ std::string comparison_json(const SynthesisReport& report, const Prediction& pre
                 {{"top", prediction.kernel},
                  {"part", target.part.name},
                  {"clock_ns", number(target.clock_ns)},
-                 {"tool", tool_of(target)},
+                 {"tool", name_of(target.tool)},
                  {"memory", name_of(target.memory)}}},
                {"cycles", to_json(comparison.cycles)},
                {"resources", Json::object()},
@@ -140,13 +127,7 @@ std::string comparison_json(const SynthesisReport& report, const Prediction& pre
   for (std::size_t kind = 0; kind < kResourceKinds.size(); ++kind)
     json["resources"][kResourceKinds[kind].key] = to_json(comparison.resources[kind]);
   for (const Comparison::Loop& loop : comparison.loops) json["loops"].push_back(to_json(loop));
-  for (const Diagnostic& diagnostic : diagnostics) {
-    json["diagnostics"].push_back({{"id", diagnostic.id},
-                                   {"severity", diagnostic.severity == Severity::Error ? "error" : "warning"},
-                                   {"file", diagnostic.where.file},
-                                   {"line", diagnostic.where.line},
-                                   {"text", diagnostic.text}});
-  }
+  for (const Diagnostic& diagnostic : diagnostics) json["diagnostics"].push_back(to_json(diagnostic));
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

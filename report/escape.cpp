@@ -91,4 +91,14 @@ std::string gnuplot_tick(std::string_view text) {
       respell(text, [](char32_t code, const std::string& bytes) { return code == '%' ? "%%" : bytes; }));
 }
 
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view("_-.=/:,+").find(letter) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
+}
+
 }  // namespace fsim

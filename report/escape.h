@@ -1,4 +1,4 @@
-// Makes UTF-8 text, such as a name from the user's code, stand for itself in each language of a study's report.
+// Makes UTF-8 text, such as a name from the user's code, stand for itself in a command or a study's report.
 #pragma once
 
 #include <string>
@@ -6,7 +6,10 @@
 
 namespace fsim {
 
-// All of these turn control characters into spaces.
+// Quoted only if it must be.
+std::string shell_word(const std::string& word);
+
+// The rest turn control characters into spaces.
 std::string html_text(std::string_view text);
 std::string markdown_text(std::string_view text);
 // A character that pdflatex may have no glyph for is spelt as its code, [U+4E2D].

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "model/text.h"
 #include "report/csv.h"
 #include "report/escape.h"
 #include "report/figures.h"
@@ -53,16 +54,29 @@ Choice choose_designs(const Study& study) {
   return choice;
 }
 
-struct Labels {
-  std::string commands;
+struct Names {
+  std::vector<std::string> of_points;
   std::string note;  // for the caption
 };
 
-// Above each bar are its design on the left and its cycles on the right. The settings that all share go to the caption,
-// and so do the names of the rest if there is no room for them.
-Labels bar_labels(const Study& study, const Points& points, const Page& page) {
+std::string cycles_label(const Points& points, const StudyPoint* point) {
+  return with_commas(point->cycles) + (point == points.front() ? " cycles" : "");
+}
+
+std::string number_label(const StudyPoint& point) {
+  return design_label(point) + (point.is_usable() ? "  " : " (too large)  ");
+}
+
+// The characters that a design's name may have, between its number and its cycles.
+int room_for(const Points& points, const StudyPoint* point, const Page& page) {
   // Settings are mostly narrow letters and spaces.
   constexpr double kMeanLetter = 0.87 * Page::kSmallCharacter;
+  return static_cast<int>(page.plot_width() / kMeanLetter) -
+         length_of(cycles_label(points, point) + number_label(*point)) - 2;
+}
+
+// The settings that all share go to the caption, and so do the names of the rest if there is no room for them.
+Names name_by_settings(const Study& study, const Points& points, const Page& page) {
   std::vector<std::string> differing;
   std::vector<std::string> names;
   std::vector<std::string> shared;
@@ -75,35 +89,55 @@ Labels bar_labels(const Study& study, const Points& points, const Page& page) {
       names.push_back(key_label(study, key));
     }
   }
-  const auto cycles = [&](const StudyPoint* point) {
-    return with_commas(point->cycles) + (point == points.front() ? " cycles" : "");
-  };
-  const auto number = [](const StudyPoint* point) {
-    return design_label(*point) + (point->is_usable() ? "  " : " (too large)  ");
-  };
-  const auto room = [&](const StudyPoint* point) {
-    return static_cast<int>(page.plot_width() / kMeanLetter) - length_of(cycles(point) + number(point)) - 2;
-  };
+
   const bool has_names = std::ranges::all_of(points, [&](const StudyPoint* point) {
-    return length_of(settings_label(study, *point, differing)) <= room(point);
+    return length_of(settings_label(study, *point, differing)) <= room_for(points, point, page);
   });
-  Labels labels;
-  std::size_t row = points.size();
+  Names named;
   for (const StudyPoint* point : points) {
     std::vector<std::string> values;
     values.reserve(differing.size());
     for (const std::string& key : differing)
       values.push_back(point->settings.contains(key) ? value_label(point->settings.at(key)) : "-");
-    const std::string settings = has_names && !differing.empty() ? settings_label(study, *point, differing)
-                                                                 : fmt::to_string(fmt::join(values, " / "));
-    labels.commands += fmt::format(
-        "set label {0} at graph 0, first {2}.47 font small\nset label \"{1}\" at graph 1, first {2}.47 right font "
-        "small\n",
-        gnuplot_string(number(point) + shortened(settings, room(point))), cycles(point), --row);
+    named.of_points.push_back(has_names && !differing.empty() ? settings_label(study, *point, differing)
+                                                              : fmt::to_string(fmt::join(values, " / ")));
   }
-  if (!has_names) labels.note = fmt::format(" Settings are given as {}.", fmt::join(names, " / "));
-  if (!shared.empty()) labels.note += fmt::format(" All have {}.", listed(shared));
-  return labels;
+  if (!has_names) named.note = fmt::format(" Settings are given as {}.", fmt::join(names, " / "));
+  if (!shared.empty()) named.note += fmt::format(" All have {}.", listed(shared));
+  return named;
+}
+
+// A system of fsim codesign has a whole design for each kernel, which no label could hold.
+Names name_by_split(const Points& points, const Page& page) {
+  constexpr std::string_view kPin = "codesign.pin.";
+  Names named{.note = " Each is named by its soft cores, and the kernels that it has in hardware."};
+  for (const StudyPoint* point : points) {
+    std::vector<std::string> kernels;
+    for (const auto& [key, value] : point->settings) {
+      if (key.starts_with(kPin) && value.text == "hardware") kernels.push_back(key.substr(kPin.size()));
+    }
+    const std::string cores = value_of(*point, "codesign.cores").text;
+    const std::string processor = cores + (cores == "1" ? " core" : " cores");
+    std::string name = kernels.empty() ? processor : fmt::format("{} + {}", processor, fmt::join(kernels, ", "));
+    if (length_of(name) > room_for(points, point, page))
+      name = processor + " + " + counted(std::ssize(kernels), "kernel");
+    named.of_points.push_back(std::move(name));
+  }
+  return named;
+}
+
+// Above each bar are its design on the left and its cycles on the right.
+std::string bar_labels(const Points& points, const Names& names, const Page& page) {
+  std::string commands;
+  for (std::size_t bar = 0; bar < points.size(); ++bar) {
+    const StudyPoint* point = points[bar];
+    commands += fmt::format(
+        "set label {0} at graph 0, first {2}.47 font small\n"
+        "set label \"{1}\" at graph 1, first {2}.47 right font small\n",
+        gnuplot_string(number_label(*point) + shortened(names.of_points[bar], room_for(points, point, page))),
+        cycles_label(points, point), points.size() - 1 - bar);
+  }
+  return commands;
 }
 
 // With their key, in rows of three.
@@ -178,13 +212,13 @@ Figure causes_figure(const Study& study) {
   }
   Page page{.left = 0.08, .right = 0.12, .bottom = 0.38, .top = shown.size() > 3 ? 0.36 : 0.22};
   page.height = page.bottom + page.top + (kRow * static_cast<double>(points.size()));
-  const Labels labels = bar_labels(study, points, page);
-  figure.script =
-      plot_script(figure.name, page,
-                  page.axis_titles("Share of cycles (%)", "") + labels.commands + bars(points.size(), shown, page));
+  const Names names = study.command == "codesign" ? name_by_split(points, page) : name_by_settings(study, points, page);
+  figure.script = plot_script(
+      figure.name, page,
+      page.axis_titles("Share of cycles (%)", "") + bar_labels(points, names, page) + bars(points.size(), shown, page));
   figure.caption = fmt::format(
       "Cycles by cause, for {}.{} Shares are means over the cores; work that is hidden by overlap is not counted.",
-      words, labels.note);
+      words, names.note);
   return figure;
 }
 

@@ -1,9 +1,9 @@
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <cmath>
 #include <span>
 
+#include "report/json_fields.h"
 #include "report/names.h"
 #include "report/report.h"
 
@@ -13,12 +13,6 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 constexpr int kFormat = 1;
-
-// A whole number is written as one.
-Json rounded(double value) {
-  const double near = std::round(value * 1e6) / 1e6;
-  return near == std::floor(near) ? Json(std::llround(near)) : Json(near);
-}
 
 Json share(double value) { return std::round(value * 1e6) / 1e6; }
 
@@ -84,14 +78,6 @@ Json to_json(const Prediction::PortRow& port) {
           {"written_bytes", port.written_bytes},
           {"bursts", port.bursts},
           {"busy", share(port.busy)}};
-}
-
-Json to_json(const Diagnostic& diagnostic) {
-  return {{"id", diagnostic.id},
-          {"severity", diagnostic.severity == Severity::Error ? "error" : "warning"},
-          {"file", diagnostic.where.file},
-          {"line", diagnostic.where.line},
-          {"text", diagnostic.text}};
 }
 
 template <typename Row>
@@ -167,7 +153,7 @@ Json whole_report(const Prediction& prediction, std::span<const Prediction> kern
        {{"board", target.board ? Json(target.board->name) : Json()},
         {"part", target.part.name},
         {"clock_ns", target.clock_ns},
-        {"tool", fmt::format("{}-{:.1f}", target.tool.name, target.tool.version)},
+        {"tool", name_of(target.tool)},
         {"memory", name_of(target.memory)},
         {"peak_gbps", peak_gbps(target)},
         {"count", target.count == CountMode::Report ? "report" : "executed"}}},

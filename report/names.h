@@ -1,10 +1,15 @@
-// The words that both reports use for the model's enums.
+// The words that a run's reports and a comparison share.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <array>
+#include <cmath>
+#include <filesystem>
 
 #include "model/hardware.h"
 #include "model/target.h"
+#include "report/table.h"
 
 namespace fsim {
 
@@ -18,6 +23,19 @@ inline const char* name_of(Limit::Kind kind) {
 
 inline const char* name_of(MemoryMode mode) {
   return std::array{"board", "cosim", "ideal"}.at(static_cast<std::size_t>(mode));
+}
+
+// As the key tool.name takes it.
+inline std::string name_of(const Tool& tool) { return fmt::format("{}-{:.1f}", tool.name, tool.version); }
+
+// Without the folder.
+inline std::string file_and_line(const Location& where) {
+  return fmt::format("{}:{}", std::filesystem::path(where.file).filename().string(), where.line);
+}
+
+// A small mean keeps a decimal.
+inline std::string mean_text(double value) {
+  return value < 100 && value != std::floor(value) ? fmt::format("{:.1f}", value) : with_commas(std::llround(value));
 }
 
 }  // namespace fsim

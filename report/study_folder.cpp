@@ -238,21 +238,12 @@ void read_points(const fs::path& path, Study& study) {
   for (auto& [index, entry] : by_index) study.points.push_back(std::move(entry.second));
 }
 
-}  // namespace
-
-Study read_study(const fs::path& folder) {
-  Study study = read_plan(folder);
-  read_points(folder / "points.jsonl", study);
-  mark_pareto_front(study);
-  return study;
-}
-
+// A point is on it if it is usable, and no usable point is as good in both time and area and better in one.
 void mark_pareto_front(Study& study) {
   study.area_in_luts =
       std::ranges::any_of(study.points, [](const StudyPoint& point) { return !point.error && !point.utilization; });
   std::vector<StudyPoint*> usable;
   for (StudyPoint& point : study.points) {
-    point.pareto = false;
     if (point.is_usable()) usable.push_back(&point);
   }
   const auto costs = [&](const StudyPoint* point) { return std::pair{point->seconds, study.area(*point)}; };
@@ -263,6 +254,15 @@ void mark_pareto_front(Study& study) {
         smallest == nullptr || study.area(*point) < study.area(*smallest) || costs(point) == costs(smallest);
     if (point->pareto) smallest = point;
   }
+}
+
+}  // namespace
+
+Study read_study(const fs::path& folder) {
+  Study study = read_plan(folder);
+  read_points(folder / "points.jsonl", study);
+  mark_pareto_front(study);
+  return study;
 }
 
 std::string points_csv(const Study& study) {

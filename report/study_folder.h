@@ -50,7 +50,7 @@ struct StudyPoint {
 };
 
 struct Study {
-  std::string command;  // sweep or explore
+  std::string command;  // sweep, explore or codesign
   std::vector<std::string> keys;
   std::int64_t planned = 0;
   std::vector<StudyPoint> points;  // by index
@@ -72,10 +72,6 @@ struct Study {
 // Throws a located Error for a folder that is damaged, foreign or of a newer format. A last line that was cut short is
 // left out, and so is a line that repeats an earlier point.
 Study read_study(const std::filesystem::path& folder);
-
-// Sets `area_in_luts` and each point's `pareto`: it is usable, and no usable point is as good in both time and area and
-// better in one. read_study has done so.
-void mark_pareto_front(Study& study);
 
 std::string points_csv(const Study& study);
 

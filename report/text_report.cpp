@@ -1,8 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <filesystem>
 #include <numeric>
 
 #include "model/text.h"
@@ -17,14 +15,6 @@ namespace {
 constexpr std::size_t kMostRows = 6;
 
 std::string percent(double share) { return fmt::format("{:.{}f}%", 100 * share, share > 0 && share < 0.095 ? 1 : 0); }
-
-std::string mean(double value) {
-  return value < 100 && value != std::floor(value) ? fmt::format("{:.1f}", value) : with_commas(std::llround(value));
-}
-
-std::string place(const Location& where) {
-  return fmt::format("{}:{}", std::filesystem::path(where.file).filename().string(), where.line);
-}
 
 // The heaviest rows, in their own order.
 template <typename Row, typename Weight, typename Format>
@@ -63,13 +53,13 @@ std::string cores_and_lanes(const Prediction& prediction) {
 // `what` is the kernel or the kernels, and `how` their shape.
 std::vector<TableRow> answer(const Prediction& prediction, const Target& target, const std::string& what,
                              const std::string& how) {
-  return {{"Time", fmt::format("{} ({} cycles at {:.5g} MHz)", duration(prediction.seconds),
-                               with_commas(prediction.cycles), 1000 / target.clock_ns)},
-          {"Fits", verdict(prediction, target)},
-          {"Bottleneck", fmt::format("{}: {}", prediction.bottleneck.kind, prediction.bottleneck.text)},
-          {"Design",
-           fmt::format("{} on {}, {}, {}-{:.1f}, {} memory", what, target.board ? target.board->name : target.part.name,
-                       how, target.tool.name, target.tool.version, name_of(target.memory))}};
+  return {
+      {"Time", fmt::format("{} ({} cycles at {:.5g} MHz)", duration(prediction.seconds), with_commas(prediction.cycles),
+                           1000 / target.clock_ns)},
+      {"Fits", verdict(prediction, target)},
+      {"Bottleneck", fmt::format("{}: {}", prediction.bottleneck.kind, prediction.bottleneck.text)},
+      {"Design", fmt::format("{} on {}, {}, {}, {} memory", what, target.board ? target.board->name : target.part.name,
+                             how, name_of(target.tool), name_of(target.memory))}};
 }
 
 std::string with_host(const ProgramPrediction& program) {
@@ -116,12 +106,12 @@ std::string loops(const Prediction& prediction) {
       [](const Row& loop) { return loop.total_cycles; },
       [](const Row& loop) -> TableRow {
         const bool limited = loop.limit.kind != Limit::Kind::None;
-        return {loop.label == place(loop.where) ? "-" : loop.label,
-                place(loop.where),
-                mean(loop.trip),
+        return {loop.label == file_and_line(loop.where) ? "-" : loop.label,
+                file_and_line(loop.where),
+                mean_text(loop.trip),
                 loop.pipelined ? std::to_string(loop.ii) : "-",
-                mean(loop.depth),
-                mean(loop.cycles),
+                mean_text(loop.depth),
+                mean_text(loop.cycles),
                 limited ? fmt::format("{}: {}", name_of(loop.limit.kind), loop.limit.text) : ""};
       });
 }
@@ -134,7 +124,7 @@ std::string arrays(const Prediction& prediction) {
       [](const Row& array) -> TableRow {
         std::string lines;
         for (const auto& line : array.lines)
-          lines += lines.empty() ? place(line.where) : fmt::format(", {}", line.where.line);
+          lines += lines.empty() ? file_and_line(line.where) : fmt::format(", {}", line.where.line);
         return {array.name,
                 std::to_string(array.banks) + (array.doubled ? " x2" : ""),
                 array.layout,

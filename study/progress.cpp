@@ -11,14 +11,14 @@ namespace {
 
 constexpr const char* kClearLine = "\r\033[K";
 
-}  // namespace
-
 std::string progress_line(std::int64_t done, std::int64_t all, double seconds_left) {
   constexpr std::int64_t kWidth = 30;
   const std::int64_t seconds = std::llround(std::ceil(seconds_left));
   return fmt::format("[{:-<{}}] {} of {} points, {}:{:02} left", std::string(kWidth * done / all, '#'), kWidth, done,
                      all, seconds / 60, seconds % 60);
 }
+
+}  // namespace
 
 Progress::Progress(std::int64_t done, std::int64_t all, bool shown)
     : done_before_(done), done_(done), all_(all), shown_(shown), on_terminal_(isatty(STDERR_FILENO) != 0) {}

@@ -7,8 +7,6 @@
 
 namespace fsim {
 
-std::string progress_line(std::int64_t done, std::int64_t all, double seconds_left);
-
 class Progress {
  public:
   Progress(std::int64_t done, std::int64_t all, bool shown);

@@ -31,7 +31,7 @@ struct Split {
   Cycles cycles = 0;
 };
 
-// Budgets that are found here are multiples of this.
+// Budgets that are found here are multiples of one over this.
 constexpr double kBudgetSteps = 1e4;
 
 // The exact optimum, by branch and bound; of equally fast ones, that with the smallest processor. `budget` is a share

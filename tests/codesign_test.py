@@ -284,6 +284,13 @@ class Codesign(unittest.TestCase):
         for text in (self.printed, (self.folder / "small/report/report.html").read_text()):
             self.assertIn("not validated against hardware", text)
 
+    def test_the_bars_of_causes_are_named_by_their_split(self):
+        self.fsim("report", "small")
+        names = re.findall(r'set label "#\d+ [^"]*? (\d+ core[^"]*)"', (self.folder / "small/report/causes.gp").read_text())
+        self.assertTrue(any(" + " in name for name in names), names)
+        for name in names:
+            self.assertRegex(name, r"^\d+ cores?( \+ [\w, ]+)?$")
+
     def test_a_mistake_is_located_and_leaves_no_folder(self):
         for setting, words in {"codesign.core=3": "must be a map",
                                "codesign.cache_k=8": "did you mean 'cache_kb'? [unknown-key]",

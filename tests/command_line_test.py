@@ -147,6 +147,31 @@ class CommandLine(unittest.TestCase):
             self.assertEqual(done.returncode, code, done.stderr)
             self.assertIn(message, done.stderr)
 
+    def test_a_report_never_overwrites_the_device_file(self):
+        board = Path(shutil.copy(ROOT / "configs/boards/zcu102.yaml", self.folder))
+        text = board.read_text()
+        (self.folder / "main.cu").write_text("__global__ void k() {}\nint main() { k<<<1, 1>>>(); }")
+        for command in (MATMUL, ["run", self.folder / "main.cu"]):
+            done = fsim(*command, "--set", f"device={board}", "--json", board)
+            self.assertEqual((done.returncode, board.read_text()), (2, text))
+            self.assertIn("would overwrite", done.stderr)
+
+    def test_a_command_that_runs_no_program_refuses_its_arguments(self):
+        done = fsim("devices", "--", "zcu102")
+        self.assertEqual((done.returncode, done.stdout), (2, ""))
+
+    def test_a_misspelt_value_of_a_tcl_option_is_refused(self):
+        (self.folder / "k.cpp").write_text("void k(int a[8]) { a[0] = 1; }")
+        for value, code in (("", 0), ("auto", 0), ("off", 0), ("of", 2)):
+            done = fsim("run", self.folder / "k.cpp", "--set", f"tool.commands=[config_array_partition -throughput_driven {value}]")
+            self.assertEqual(done.returncode, code, done.stderr)
+
+    def test_init_drops_no_option_in_silence(self):
+        (self.folder / "k.cu").write_text("__global__ void k() {}")
+        done = fsim("init", self.folder / "k.cu", "-std=c++20", "--set", "clock_ns=4", "--set", "device=u200")
+        self.assertIn("k.cu -std=c++20 --config", done.stdout)
+        self.assertRegex(done.stderr, r"^--set clock_ns=4: warning: .*\[setting-unused\]\n$")
+
     def test_init_says_when_its_guess_does_not_run(self):
         (self.folder / "k.cu").write_text("__global__ void k(int* v) { v[-1] = 0; }")
         done = fsim("init", self.folder / "k.cu")

@@ -63,6 +63,23 @@ class Studies(unittest.TestCase):
             settings = [f"--set={key}={json.dumps(value)}" for key, value in point.pop("settings").items()]
             self.assertEqual(point, self.report("run", *arguments, *settings))
 
+    def test_explore_warns_of_a_setting_that_has_no_effect(self):
+        (self.folder / "sum.cpp").write_text(SUM)
+        done = self.fsim("explore", "sum.cpp", "--set", "design.cores=4", "--evaluations", 2, "--out", "study")
+        self.assertIn("design.cores has no effect", done.stderr)
+
+    def test_advise_warns_that_it_does_not_read_sweep(self):
+        (self.folder / "sum.cpp").write_text(SUM)
+        self.assertIn("fsim sweep reads 'sweep'", self.fsim("advise", "sum.cpp", "--set", "sweep={clock_ns: [4, 5]}").stderr)
+
+    def test_the_best_config_keeps_a_scalar_that_is_named_like_a_file_key(self):
+        (self.folder / "k.cu").write_text("__global__ void k(int* v, int save) { v[0] = save; }")
+        (self.folder / "k.yaml").write_text("{launch: {grid: 1, block: 1}, args: {v: {count: 1, save: v.csv}, save: 7}}")
+        self.fsim("explore", "k.cu", "--config", "./k.yaml", "--evaluations", 2, "--out", "study")
+        (self.folder / "v.csv").unlink()
+        self.fsim("run", "k.cu", "--config", "study/best.yaml")
+        self.assertEqual((self.folder / "v.csv").read_text(), "7\n")
+
     def test_every_point_equals_its_run_for_any_workers_or_shards(self):
         self.fsim("sweep", *SWEEP, "--out", "one", "-j", 1)
         self.assertEqual(len(self.points("one")), 8)
