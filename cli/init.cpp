@@ -72,6 +72,7 @@ std::string heading(const RunOptions& options, const Entry& config) {
                      line(0, "device: " + quoted(config.scalar_or("device", "zcu102").text),
                           "fsim devices lists the boards and chips");
   std::vector<std::string> items;
+  items.reserve(options.include_dirs.size());
   for (const std::string& folder : options.include_dirs) items.push_back(quoted(folder));
   if (!items.empty()) text += line(0, fmt::format("include: [{}]", fmt::join(items, ", ")), "from this file's folder");
   items.clear();
