@@ -26,6 +26,15 @@ std::string digest(const fs::path& file) {
   return fmt::format("{:016x}", hash);
 }
 
+// Other points than the first may name other files. Those that a point saves are not inputs.
+void digest_named_files(const Entry& entry, Json& data) {
+  if (entry.key == "save" || entry.key.ends_with(".save")) return;
+  std::error_code ignored;
+  if (entry.kind == Entry::Kind::Scalar && entry.file().has_extension() && fs::is_regular_file(entry.file(), ignored))
+    data[entry.file().string()] = digest(entry.file());
+  for (const Entry& item : entry.items) digest_named_files(item, data);
+}
+
 // Limits only decide whether a point is finished, so a study may go on under higher ones.
 Json identity_of(const PointRunner& runner, const Subject& subject) {
   const RunOptions& options = runner.options();
@@ -33,9 +42,7 @@ Json identity_of(const PointRunner& runner, const Subject& subject) {
   config.erase("limits");
   Json data = Json::object();
   for (const fs::path& file : subject.data_files) data[file.string()] = digest(file);
-  if (const fs::path board = runner.config().scalar_or("device", "").file();
-      board.has_extension() && fs::is_regular_file(board))
-    data[board.string()] = digest(board);
+  for (const char* key : {"device", "sweep"}) digest_named_files(runner.config()[key], data);
   return {{"version", FSIM_VERSION},
           {"sources", subject.source_hashes},
           {"data", data},

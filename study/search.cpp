@@ -21,9 +21,10 @@ class Search {
     try_out(first_choices(std::min<std::int64_t>(evaluations, std::max<std::int64_t>(evaluations / 8, 4))));
     // Large batches keep cores busy, but a short search needs rounds to learn in.
     const std::int64_t batch = std::clamp<std::int64_t>(evaluations / 24, 2, 8);
+    // The last go to the smaller designs of the front.
+    const std::int64_t for_smaller = evaluations / (evaluations < 100 ? 8 : 4);
     for (int round = 0; std::ssize(tried_) < evaluations; ++round) {
-      // The last quarter goes to the smaller designs of the front.
-      const bool for_front = 4 * std::ssize(tried_) >= 3 * evaluations;
+      const bool for_front = std::ssize(tried_) >= evaluations - for_smaller;
       try_out(next_choices(std::min<std::int64_t>(batch, evaluations - std::ssize(tried_)), for_front, round));
     }
   }

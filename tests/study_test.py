@@ -156,6 +156,11 @@ class Studies(unittest.TestCase):
         with (self.folder / "kernel.cu").open("a") as source:
             source.write("\n")
         assert_refused(study, "data and sources")
+        study[-1] = "files"
+        study += ["--set", "sweep={args.A.file: [a.bin, b.bin]}"]
+        for content, code in ((b"\0", 0), (b"\1", 2)):
+            (self.folder / "b.bin").write_bytes(content * (4 * 65536))
+            self.fsim(*study, code=code)
         self.assertIn("holds no study", self.fsim("sweep", *SWEEP, "--out", ".", code=2).stderr)
 
     def test_a_study_of_a_program_is_refused_once_its_own_input_changes_what_it_does(self):
