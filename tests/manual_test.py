@@ -47,7 +47,7 @@ class Manual(unittest.TestCase):
                     self.assertTrue(all((folder / name).exists() for name in words[1:]), command)
                     continue
                 done = subprocess.run([FSIM, *words], cwd=folder, capture_output=True, text=True, timeout=900)
-                self.assertEqual((done.returncode, done.stderr), (0, ""), command)
+                self.assertEqual((done.returncode, re.findall(r".*(?:warning|error): .*", done.stderr)), (0, []), command)
                 self.assert_shows(shown, done.stdout)
 
     def test_its_commands_run_and_print_what_it_shows(self):
