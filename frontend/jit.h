@@ -20,7 +20,8 @@ class CompiledCode {
   CompiledCode(const char* function, const char* passes, const std::function<void(llvm::Module&)>& emit);
   ~CompiledCode();
 
-  void run(void* argument) const { function_(argument); }
+  // UBSan would look for a type tag before the code, where no memory may be.
+  __attribute__((no_sanitize("function"))) void run(void* argument) const { function_(argument); }
 
  private:
   std::unique_ptr<llvm::orc::LLJIT> jit_;

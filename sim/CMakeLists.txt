@@ -7,3 +7,4 @@ target_link_libraries(fsim_sim PUBLIC fsim_model fsim_trace PRIVATE Boost::heade
 # Debian's SystemC is built as C++17, and checks that its users say the same.
 target_compile_definitions(fsim_sim PRIVATE SC_CPLUSPLUS=201703L SC_INCLUDE_DYNAMIC_PROCESSES)
 target_precompile_headers(fsim_sim PRIVATE <systemc> <tlm> <chrono> <valarray>)
+set_property(SOURCE off_chip.cpp PROPERTY COMPILE_DEFINITIONS $<$<BOOL:${FSIM_SANITIZE}>:FSIM_SANITIZE>)

@@ -2,6 +2,11 @@
 
 #include <fmt/format.h>
 
+#ifdef FSIM_SANITIZE
+#include <pthread.h>
+#include <sanitizer/common_interface_defs.h>
+#endif
+
 namespace fsim {
 namespace {
 
@@ -12,6 +17,21 @@ const Board* board_of(const Target& target) {
 }  // namespace
 
 Context::Context() { sc_core::sc_curr_simcontext = sc_core::sc_default_global_context = context_.get(); }
+
+void Context::run() {
+  sc_core::sc_start();
+#ifdef FSIM_SANITIZE
+  // SystemC tells ASan that the stack to which it returns is empty, and ASan then cannot follow an exception.
+  pthread_attr_t thread;
+  void* stack = nullptr;
+  std::size_t bytes = 0;
+  pthread_getattr_np(pthread_self(), &thread);
+  pthread_attr_getstack(&thread, &stack, &bytes);
+  pthread_attr_destroy(&thread);
+  __sanitizer_start_switch_fiber(nullptr, stack, bytes);
+  __sanitizer_finish_switch_fiber(nullptr, nullptr, nullptr);
+#endif
+}
 
 Context::~Context() {
   context_.reset();

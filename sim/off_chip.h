@@ -19,6 +19,9 @@ class Context {
   Context& operator=(const Context&) = delete;
   ~Context();
 
+  // Until no process of the current one has more to do.
+  static void run();
+
  private:
   std::unique_ptr<sc_core::sc_simcontext> context_ = std::make_unique<sc_core::sc_simcontext>();
 };

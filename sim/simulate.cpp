@@ -41,7 +41,7 @@ std::optional<Simulated> run(const Platform& platform, Workload& workload, const
 
   const Context context;
   const System system(launching, target, slots);
-  sc_core::sc_start();
+  Context::run();
   if (launching.error) std::rethrow_exception(launching.error);
   if (fast_forward.misled()) return std::nullopt;
 

@@ -58,7 +58,7 @@ class Player {
   std::optional<Cycles> run() {
     std::optional<Cycles> end;
     sc_core::sc_spawn([&] { end = play(timetable_.top, 0, true); });
-    sc_core::sc_start();
+    Context::run();
     if (probe_ != nullptr) probe_->check();
     if (stopped_) throw limits_.time_error({}, "of simulation");
     return end;

@@ -120,7 +120,7 @@ SoftRun run_on_cores(SoftLaunch& launch, const SoftWindow& window, const Process
                      const Target& target, const Limits& limits) {
   const Context context;
   MultiCore cores("processor", launch, window, processor, core, target, limits);
-  sc_core::sc_start();
+  Context::run();
   return cores.result();
 }
 

@@ -66,7 +66,7 @@ void start(llvm::orc::LLJIT& jit, const HostCode& code) {
   limit_memory(state.limits);
   state.finish = [&] { llvm::consumeError(jit.deinitialize(jit.getMainJITDylib())); };
   // An exception that the program does not catch must end it, and not reach fsim's handlers.
-  [&]() noexcept {  // NOLINT(bugprone-exception-escape)
+  [&]() __attribute__((no_sanitize("function"))) noexcept {  // NOLINT(bugprone-exception-escape)
     llvm::consumeError(jit.initialize(jit.getMainJITDylib()));
     exit_host(entry(count_of(words), pointers.data(), environ));
   }();
