@@ -116,7 +116,7 @@ void Slot::dispatch() {
 
 void Slot::serve(TaskId task) {
   TaskQueue& queue = tasks_[task];
-  TrafficPlayer player(launching_.platform, ports_, activity_);
+  TrafficPlayer& player = players_.emplace_back(launching_.platform, ports_, activity_);
   while (!finished_) {
     if (queue.jobs.empty()) {
       wait(queue.changed);

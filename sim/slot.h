@@ -79,6 +79,7 @@ class Slot : public sc_core::sc_module {
   BlockQueue queue_;
   std::vector<TaskQueue> tasks_;
   Activity activity_;
+  std::deque<TrafficPlayer> players_;  // not on their processes' stacks, which a run that is given up never unwinds
   std::pair<Cycles, TaskId> drain_{0, kControl};  // the longest of any block
   Cycles block_drain_ = 0;
   Picoseconds finished_at_ = 0;
