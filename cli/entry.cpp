@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <cmath>
+#include <sstream>
 
 #include "cli/files.h"
 #include "model/text.h"
@@ -60,12 +62,41 @@ class Converter {
   int entries_ = 0;
 };
 
+struct DocumentWatcher : YAML::EventHandler {
+  using Mark = const YAML::Mark&;
+  using Text = const std::string&;
+  using Style = YAML::EmitterStyle::value;
+
+  void OnDocumentStart(Mark mark) override { start = mark; }
+  void OnNull(Mark /*mark*/, YAML::anchor_t /*anchor*/) override {}
+  void OnAlias(Mark /*mark*/, YAML::anchor_t /*anchor*/) override {}
+  void OnScalar(Mark /*mark*/, Text /*tag*/, YAML::anchor_t /*anchor*/, Text /*value*/) override { is_empty = false; }
+  void OnSequenceStart(Mark /*mark*/, Text /*tag*/, YAML::anchor_t /*anchor*/, Style /*style*/) override {}
+  void OnMapStart(Mark /*mark*/, Text /*tag*/, YAML::anchor_t /*anchor*/, Style /*style*/) override {}
+  void OnSequenceEnd() override {}
+  void OnMapEnd() override {}
+  void OnDocumentEnd() override {}
+
+  YAML::Mark start;
+  bool is_empty = true;
+};
+
+// An empty document may follow. YAML::LoadAll would not do: a stray comma makes it find empty ones without end.
+void check_one_document(const std::string& text) {
+  std::istringstream stream(text);
+  YAML::Parser parser(stream);
+  for (int document = 0;; ++document) {
+    DocumentWatcher watcher;
+    if (!parser.HandleNextDocument(watcher)) return;
+    if (document > 1 || (document == 1 && !watcher.is_empty))
+      throw YAML::Exception(watcher.start, "stray text, or a second document, begins here");
+  }
+}
+
 void parse_into(Entry& entry, const std::string& text, bool in_file) {
   try {
-    const std::vector<YAML::Node> documents = YAML::LoadAll(text);
-    if (documents.size() > 1 && !documents[1].IsNull())
-      throw YAML::Exception(documents[1].Mark(), "a second document begins here");
-    if (!documents.empty()) Converter(in_file).fill(entry, documents.front());
+    check_one_document(text);
+    Converter(in_file).fill(entry, YAML::Load(text));
   } catch (const YAML::Exception& fault) {
     const Location where =
         in_file ? Location{entry.where.file, fault.mark.line + 1, fault.mark.column + 1} : entry.where;

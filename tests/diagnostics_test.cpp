@@ -16,6 +16,8 @@ TEST_CASE("a bad config is refused with its place") {
   const auto [config, place, words] = GENERATE(table<std::string, std::string, std::string>({
       {"design:\n  cores: 2\n  cores: 3", ":5:", "[repeated-key]"},
       {"design: {cores: 2", ":", "[yaml]"},
+      {"---\n, design: {}", ":4:", "stray text"},
+      {"---\ndesign: {}", ":3:", "second document"},
       {"desing: {}", ":3:", "'design'"},
       {"design: {pipeline: sideways}", ":3:", "threads, inner, off"},
       {"design: {port: {bits: 48}}", ":3:", "power of two"},
