@@ -14,6 +14,7 @@
 #include "cli/report_command.h"
 #include "cli/study_commands.h"
 #include "cli/trace_commands.h"
+#include "cli/translate_command.h"
 
 namespace fsim {
 namespace {
@@ -53,10 +54,22 @@ struct Request {
   std::string against;
   ExportOptions exported;
   std::vector<std::string> viewed;
+  TranslateOptions translation;
 };
 
 CLI::App& add_command(CLI::App& app, const char* name, const char* purpose, const std::string& example) {
   return *app.add_subcommand(name, purpose)->footer("Example: fsim " + std::string(name) + " " + example);
+}
+
+void add_translate(CLI::App& app, Request& request) {
+  CLI::App& command = add_command(app, "translate", "Writes the design as a Vitis HLS project",
+                                  "kernel.cu --config config.yaml --out project, then make -C project");
+  add_run_options(command, request.options, request.study.quiet);
+  command.add_option("--out", request.translation.folder, "The project's folder")->type_name("DIR")->required();
+  command.add_flag("--systemc", request.translation.systemc, "Also writes the kernel as a SystemC module");
+  command.add_option("--only", request.translation.kernels, "Writes only this kernel of a program; may be repeated")
+      ->type_name("KERNEL")
+      ->allow_extra_args(false);
 }
 
 void add_trace_commands(CLI::App& app, ExportOptions& exported, std::vector<std::string>& viewed) {
@@ -76,7 +89,7 @@ void add_trace_commands(CLI::App& app, ExportOptions& exported, std::vector<std:
 }
 
 void add_commands(CLI::App& app, Request& request) {
-  auto& [options, study, against, exported, viewed] = request;
+  auto& [options, study, against, exported, viewed, translation] = request;
   CLI::App& run =
       add_command(app, "run", "Predicts one design point",
                   "kernel.cu --config config.yaml --set design.unroll=8\n"
@@ -97,6 +110,7 @@ void add_commands(CLI::App& app, Request& request) {
       .add_option("folder", study.folder, "The --out folder of fsim sweep, explore or codesign")
       ->required();
   add_trace_commands(app, exported, viewed);
+  add_translate(app, request);
   add_command(app, "devices", "Lists the boards and chips", "| grep zcu");
 
   for (CLI::App* command : {&run, &sweep, &explore, &codesign, &advise, &compare})
@@ -135,7 +149,7 @@ void add_commands(CLI::App& app, Request& request) {
 
 // Returns what goes to standard output.
 std::string carry_out(const std::string& command, Request& request, Warnings& warnings) {
-  auto& [options, study, against, exported, viewed] = request;
+  auto& [options, study, against, exported, viewed, translation] = request;
   if (command == "view") view(viewed);
   if (command == "export") {
     export_trace(exported);
@@ -144,6 +158,10 @@ std::string carry_out(const std::string& command, Request& request, Warnings& wa
   if (command == "devices") return DeviceCatalog(data_folder() / "configs").listing();
   if (command == "report") return report_study(study.folder, warnings);
   if (command == "init") return initial_config(options, warnings);
+  if (command == "translate") {
+    const std::string text = translate_design(options, translation, warnings);
+    return study.quiet ? "" : text;
+  }
   if (options.json == "-") options.execution.output = STDERR_FILENO;
   const Reports reports = command == "sweep"      ? Reports{sweep(options, study, warnings)}
                           : command == "explore"  ? Reports{explore(options, study, warnings)}

@@ -12,6 +12,7 @@
 #include "model/hls/build.h"
 #include "model/hls/interfaces.h"
 #include "model/hls/memories.h"
+#include "model/launch_record.h"
 #include "model/rewrite.h"
 #include "model/settings.h"
 #include "sim/simulate_hls.h"
@@ -85,8 +86,13 @@ class KernelSubject : public Subject {
     }
     check_outputs(job.options, job.config, source_hashes, data);
     data_files = data.inputs;
+    const std::vector<Bytes> before = job.options.records == nullptr ? std::vector<Bytes>{} : data.arguments.buffers;
     profile_ = execute(data.arguments);
     save_and_check(data, kernel_);
+    if (job.options.records == nullptr) return;
+    LaunchRecord& record = job.options.records->emplace_back(kernel_, profile_, data.arguments.scalars);
+    for (ArrayId array = 0; array < count_of(before); ++array)
+      record.buffers.push_back({before[array], std::move(data.arguments.buffers[array])});
   }
 
   void execute_threads(const Job& job, const Launch& launch) {

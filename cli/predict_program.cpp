@@ -105,7 +105,8 @@ class ProgramSubject : public WholeProgram {
                        fmt::format("'{}' is for one kernel with launch and args; the whole program runs", key));
       }
     };
-    const ProgramRequest request{sources, options.program_arguments, read_gpu(config), options.execution};
+    const ProgramRequest request{sources, options.program_arguments, read_gpu(config), options.execution,
+                                 options.records};
     profile_ = run_program(request, limits, warnings, check_settings);
     if (profile_) execution_hash = hash_of(*profile_);
     return profile_.has_value();

@@ -12,6 +12,8 @@
 
 namespace fsim {
 
+struct LaunchRecord;
+
 struct RunOptions {
   std::vector<std::string> sources;
   std::string config;
@@ -25,6 +27,7 @@ struct RunOptions {
   std::map<std::string, std::string> edited_sources;  // texts that stand in for files; such a run saves nothing
   bool one_kernel = false;                            // even if the sources are a whole program
   std::string trace;                                  // where run() writes the trace
+  std::vector<LaunchRecord>* records = nullptr;       // receives the largest launch of each kernel
 };
 
 struct Reports {

@@ -115,6 +115,26 @@ Launcher::Variant& Launcher::variant_for(const std::string& symbol, Launched& la
   return *(launched.variants[key] = &variant);
 }
 
+Executed Launcher::run(Variant& variant, const Launch& launch, Binding binding, double profile_bytes) {
+  if (records == nullptr ||
+      (variant.record != kNone && volume((*records)[variant.record].profile.launch.grid) >= volume(launch.grid)))
+    return variant.executable->run(launch, std::move(binding), profile_bytes, warnings_);
+  if (variant.record == kNone) {
+    variant.record = count_of(*records);
+    records->emplace_back(variant.recorded.kernel);
+  }
+  LaunchRecord& record = (*records)[variant.record];
+  const auto content = [](const Buffer& buffer) { return Bytes(buffer.start, buffer.start + buffer.bytes); };
+  record.scalars = binding.scalars;
+  record.buffers.clear();
+  for (const Buffer& buffer : binding.buffers) record.buffers.push_back({content(buffer), {}, buffer.before});
+  Executed executed = variant.executable->run(launch, binding, profile_bytes, warnings_);
+  for (ArrayId array = 0; array < count_of(binding.buffers); ++array)
+    record.buffers[array].after = content(binding.buffers[array]);
+  record.profile = executed.profile;
+  return executed;
+}
+
 HostStep Launcher::launch(const std::string& symbol, const Launch& launch, std::string_view arguments) {
   constexpr double kLeastProfileBytes = 1 << 20;
   Launched& launched = prepare(symbol);
@@ -130,7 +150,7 @@ HostStep Launcher::launch(const std::string& symbol, const Launch& launch, std::
   const auto room = static_cast<double>((limits.profile_mb << 20) - profile_bytes_);
   const double share =
       execution_.options.exact ? std::numeric_limits<double>::infinity() : std::max(room / 4, kLeastProfileBytes);
-  Executed executed = variant.executable->run(launch, std::move(binding), share, warnings_);
+  Executed executed = run(variant, launch, std::move(binding), share);
   std::ranges::transform(variant.largest, executed.profile.array_bytes, variant.largest.begin(), std::ranges::max);
   const std::int64_t bytes = executed.profile_bytes;
   const int group = variant.sampler.add(std::move(executed), room <= 0, variant.recorded);
@@ -145,6 +165,7 @@ std::vector<KernelVariant> Launcher::finish() {
   for (Variant& variant : variants_) {
     variant.executable.reset();
     for (LaunchGroup& group : variant.recorded.groups) group.profile.array_bytes = variant.largest;
+    if (variant.record != kNone) (*records)[variant.record].profile.array_bytes = variant.largest;
     all.push_back(std::move(variant.recorded));
   }
   return all;

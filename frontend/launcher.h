@@ -9,6 +9,7 @@
 
 #include "frontend/device_code.h"
 #include "frontend/launch_sampler.h"
+#include "model/launch_record.h"
 
 namespace fsim {
 
@@ -30,6 +31,8 @@ class Launcher {
   [[nodiscard]] bool has_launched() const { return !variants_.empty(); }
   std::vector<KernelVariant> finish();
 
+  std::vector<LaunchRecord>* records = nullptr;  // if set, it receives the first of each variant's largest launches
+
  private:
   struct Variant {
     KernelVariant recorded;
@@ -37,6 +40,7 @@ class Launcher {
     int number = 0;
     std::unique_ptr<Executable> executable;
     std::vector<std::int64_t> largest;  // by array, in bytes
+    int record = kNone;
   };
   // The block, the first array in each one's buffer, and the parameters that are fixed.
   using VariantKey = std::tuple<Dim3, std::vector<ArrayId>, std::map<int, std::int64_t>>;
@@ -50,6 +54,7 @@ class Launcher {
   std::int64_t place(const llvm::GlobalVariable& variable);
   Launched& prepare(const std::string& symbol);
   Variant& variant_for(const std::string& symbol, Launched& launched, const VariantKey& key);
+  Executed run(Variant& variant, const Launch& launch, Binding binding, double profile_bytes);
 
   const DeviceCode& code_;
   DeviceMemory& memory_;

@@ -32,15 +32,15 @@ void InstructionLowering::refuse(const std::string& text) {
 std::vector<InstructionLowering::Field> InstructionLowering::fields(llvm::Type* type) {
   if (type->isVoidTy()) return {};
   if (type->isPointerTy()) return {{kInt32, 0, true}, {kInt64}};
-  if (type->isHalfTy() && (!kernel_.is_hls() || kernel_.opencl)) return {{{16, true}}};
+  if (type->isHalfTy()) return {{{16, true}}};
   if (type->isFloatTy() || type->isDoubleTy()) return {{{type->isFloatTy() ? 32 : 64, true}}};
   if (type->isIntegerTy() && (type->getIntegerBitWidth() <= 64 || kernel_.is_hls()))
     return {{{static_cast<int>(type->getIntegerBitWidth())}}};
   if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type))
     return fields(llvm::ArrayType::get(vector->getElementType(), vector->getNumElements()));
   if (!type->isAggregateType()) {
-    refuse(fmt::format("fsim cannot model this type: only integers{}, float and double",
-                       kernel_.is_hls() ? "" : " up to 64 bits, half"));
+    refuse(fmt::format("fsim cannot model this type: only integers{}, half, float and double",
+                       kernel_.is_hls() ? "" : " up to 64 bits"));
     return {{kInt64}};
   }
   auto* structure = llvm::dyn_cast<llvm::StructType>(type);

@@ -31,6 +31,7 @@ class Server {
     outline_.has_fcuda_tasks = std::ranges::any_of(code_->facts().pragmas, &FcudaPragma::is_region);
     before_start(outline_);
     launcher_.emplace(*code_, memory_, execution_, warnings_);
+    launcher_->records = request_.records;
     const std::jthread watchdog = start_watchdog(execution_.limits, execution_.stop);
     while (std::optional<Message> question = next()) process_.channel().send(answer(*question));
     check_end();

@@ -9,6 +9,7 @@
 
 #include "frontend/compile.h"
 #include "frontend/execute.h"
+#include "model/launch_record.h"
 #include "model/program_profile.h"
 
 namespace fsim {
@@ -25,6 +26,7 @@ struct ProgramRequest {
   std::vector<std::string> arguments;
   Gpu gpu;
   ExecutionOptions execution;
+  std::vector<LaunchRecord>* records = nullptr;  // receives the largest launch of each variant
 };
 
 // What is known once the sources are compiled.

@@ -17,8 +17,8 @@ class ProblemMaker {
   ProblemMaker(const Hardware& hardware, const Body& body, bool unlimited_ports, const Limits& limits)
       : hardware_(hardware), body_(body), unlimited_ports_(unlimited_ports), limits_(limits) {}
 
-  BodyProblem run(double period_ns) {
-    made_.problem.period_ns = period_ns;
+  BodyProblem run(const Target& target) {
+    made_.problem.period_ns = target.usable_ns;
     for (int index = 0; index < count_of(body_.operations); ++index) indices_[body_.operations[index]] = index;
     std::map<MemoryId, std::vector<int>> accesses;
     for (int index = 0; index < count_of(body_.operations); ++index) {
@@ -27,7 +27,7 @@ class ProblemMaker {
           {operation.unit.latency, operation.unit.delay_ns, pools_of(operation), operation.writes()});
       if (operation.memory != kNone && !hardware_.is_hls()) accesses[operation.memory].push_back(index);
       if (operation.code == Opcode::Carried) {
-        add_recurrence(index);
+        add_recurrence(index, target.tool.habits.overruns_clock);
         continue;
       }
       for (const OperationId operand : operation.operands) depend(index_of(operand), index, std::nullopt, 0);
@@ -79,13 +79,20 @@ class ProblemMaker {
     return pools;
   }
 
-  // A loop's variable waits for its next value, and for the tests that say whether there is a next trip.
-  void add_recurrence(int carried) {
+  // A loop's variable waits for its next value, and for the tests that say whether there is a next trip. As in HLS
+  // code, a lone core may feed itself from its last stage.
+  void add_recurrence(int carried, bool overruns_clock) {
     if (body_.trip_distance == 0) return;
     const auto wait_for = [&](int from) {
       if (from != kNone) depend(from, carried, at(from).unit.latency + 1, body_.trip_distance);
     };
-    wait_for(index_of(at(carried).operands.back()));
+    const int next = index_of(at(carried).operands.back());
+    if (overruns_clock && next != kNone && at(next).unit.latency > 0 && at(next).memory == kNone &&
+        std::ranges::find(at(next).operands, body_.operations[carried]) != at(next).operands.end()) {
+      depend(next, carried, at(next).unit.latency, body_.trip_distance);
+    } else {
+      wait_for(next);
+    }
     for (const OperationId condition : body_.exits) wait_for(index_of(condition));
   }
 
@@ -159,9 +166,9 @@ class ProblemMaker {
 
 }  // namespace
 
-BodyProblem make_problem(const Hardware& hardware, const Body& body, double period_ns, bool unlimited_ports,
+BodyProblem make_problem(const Hardware& hardware, const Body& body, const Target& target, bool unlimited_ports,
                          const Limits& limits) {
-  return ProblemMaker(hardware, body, unlimited_ports, limits).run(period_ns);
+  return ProblemMaker(hardware, body, unlimited_ports, limits).run(target);
 }
 
 }  // namespace fsim

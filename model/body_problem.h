@@ -14,7 +14,7 @@ struct BodyProblem {
 };
 
 // With `unlimited_ports`, on-chip memories serve any number of accesses and lanes never wait for each other.
-BodyProblem make_problem(const Hardware& hardware, const Body& body, double period_ns, bool unlimited_ports,
+BodyProblem make_problem(const Hardware& hardware, const Body& body, const Target& target, bool unlimited_ports,
                          const Limits& limits);
 
 }  // namespace fsim

@@ -80,10 +80,16 @@ void report_unused(const Hardware& hardware, const Settings& settings, const Des
 
 Hardware build(const Kernel& kernel, const Profile& profile, const Design& config, const Target& target,
                const Limits& limits, Warnings& warnings) {
+  Outline outline;
+  return build(kernel, profile, config, target, limits, warnings, outline);
+}
+
+Hardware build(const Kernel& kernel, const Profile& profile, const Design& config, const Target& target,
+               const Limits& limits, Warnings& warnings, Outline& outline) {
   const Design design = with_opencl_controls(kernel, config);
-  Settings settings = resolve_settings(kernel, profile.launch, design, limits, warnings);
+  Settings& settings = outline.settings = resolve_settings(kernel, profile.launch, design, limits, warnings);
   settings.has_transfers = target.tool.gathered_requests == 0;
-  Hardware hardware = translate(settings, profile, limits, warnings);
+  Hardware hardware = translate(outline, profile, limits, warnings);
   hardware.overlaps_blocks = target.tool.habits.overlaps_blocks;
   prune(hardware);
   assign_ports(hardware, kernel, design, target.tool);

@@ -53,6 +53,12 @@ class Rewriter {
     std::vector<std::vector<ValueId>> values;
   };
 
+  // The array that the latest copy of a shuffle or a vote uses, and the stores that it has made.
+  struct Exchange {
+    ArrayId array;
+    std::set<ValueId> stores;
+  };
+
   ValueId mapped(ValueId value) {
     const Op& op = source_.ops[value];
     if (!is_leaf(op.code)) return map_[value];
@@ -102,6 +108,8 @@ class Rewriter {
       if (hoisted_.contains(node.value)) return;
       Op op = source_.ops[node.value];
       for (ValueId& operand : op.operands) operand = mapped(operand);
+      if (is_access(op.code) && source_.arrays[op.array].role == Array::Role::Exchange)
+        op.array = exchange_of(node.value);
       map_[node.value] = add(into, std::move(op));
     } else if (node.kind == Node::Kind::Loop) {
       if (changes_.factors[node.index] == 1 || !unroll_fully(node, into)) copy_loop(node, into);
@@ -121,6 +129,17 @@ class Rewriter {
       std::erase_if(loaded_, [&](const auto& entry) { return entry.second >= first_inside; });
       into.push_back(std::move(fresh));
     }
+  }
+
+  // Each copy of a shuffle or a vote has an array of its own, since no fence parts its store from the last copy's load.
+  ArrayId exchange_of(ValueId access) {
+    const Op& op = source_.ops[access];
+    Exchange& exchange = exchanges_.try_emplace(op.array, Exchange{op.array}).first->second;
+    if (op.code == Opcode::Store && !exchange.stores.insert(access).second) {
+      exchange = {count_of(out_.kernel.arrays), {access}};
+      out_.kernel.arrays.push_back(source_.arrays[op.array]);
+    }
+    return exchange.array;
   }
 
   std::optional<std::int64_t> decided(const Node& node) {
@@ -156,6 +175,11 @@ class Rewriter {
     const Loop& loop = source_.loops[node.index];
     const int factor = changes_.factors[node.index];
     Nodes unrolled;
+    const auto give_up = [this, exchanges = exchanges_, arrays = out_.kernel.arrays.size()] {
+      exchanges_ = exchanges;
+      out_.kernel.arrays.resize(arrays);
+      return false;
+    };
     bind(loop.carried, operands_of(loop.carried, 0));
     for (std::int64_t trip = 0; factor == Loop::kFully || trip <= factor; ++trip) {
       check_size(loop, trip);
@@ -167,7 +191,7 @@ class Rewriter {
         const auto leaves = child.kind == Node::Kind::Exit ? out_.kernel.constant(mapped(child.value)) : std::nullopt;
         if (!leaves) {
           if (factor == Loop::kFully) out_.refused.push_back(node.index);
-          return false;
+          return give_up();
         }
         unrolled.push_back(spent(child));
         if (*leaves == 0) continue;
@@ -177,7 +201,7 @@ class Rewriter {
       }
       bind(loop.carried, operands_of(loop.carried, 1));
     }
-    return false;
+    return give_up();
   }
 
   // The loads after the loop's test are made only by the threads that will pass it once.
@@ -263,6 +287,7 @@ class Rewriter {
   KernelBuilder builder_;
   std::vector<ValueId> map_;
   std::set<ValueId> hoisted_;
+  std::map<ArrayId, Exchange> exchanges_;
   std::map<std::tuple<ArrayId, ValueId, Type>, ValueId> loaded_;  // global words that are at hand, by offset
 };
 

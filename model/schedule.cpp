@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "model/recurrence.h"
@@ -40,8 +41,17 @@ class Reservations {
       Demand& used = taken_[pool][cycle];
       if (!operation.writes && blocks_a_write(pool, used)) --spare_writes_[pool];
       ++(operation.writes ? used.writes : used.reads);
+      opened_.emplace(cycle, operation.writes);
     }
     return true;
+  }
+
+  // Takes the first slot from `cycle` on that has accesses of the same direction already, and room for this one.
+  std::optional<int> join(const Problem::Operation& operation, int cycle) {
+    for (int next = cycle; next < cycle + ii_ && !operation.pools.empty(); ++next) {
+      if (opened_.contains({next % ii_, operation.writes}) && take(operation, next)) return next;
+    }
+    return std::nullopt;
   }
 
  private:
@@ -64,6 +74,7 @@ class Reservations {
   int ii_;
   std::vector<std::vector<Demand>> taken_;
   std::vector<std::int64_t> spare_writes_;
+  std::set<std::pair<int, bool>> opened_;  // cycles, and whether by a write
 };
 
 class Scheduler {
@@ -84,7 +95,8 @@ class Scheduler {
   }
 
   // Each operation as soon as it can be, but not before `earliest`. Fails only if an II leaves one no port.
-  [[nodiscard]] std::optional<Schedule> place(int ii, const std::vector<int>& earliest) const {
+  // If it `packs`, accesses wait to share slots, which leaves whole ones for those that need every bank.
+  [[nodiscard]] std::optional<Schedule> place(int ii, const std::vector<int>& earliest, bool packs = false) const {
     Schedule schedule{earliest, std::vector<double>(order_.size()), 0, ii};
     Reservations reservations(problem_, ii);
     for (const int index : order_) {
@@ -92,8 +104,10 @@ class Scheduler {
       std::pair<int, double> ready{earliest[index], 0};
       for (const Problem::Dependence& one : inputs_[index]) ready = std::max(ready, ready_after(one, schedule));
       if (ready.second + operation.delay_ns > problem_.period_ns + 1e-9) ready = {ready.first + 1, 0};
-      for (int tried = 1; !reservations.take(operation, ready.first); ++tried) {
-        if (tried == ii) return std::nullopt;
+      const std::optional<int> joined = packs ? reservations.join(operation, ready.first) : std::nullopt;
+      if (joined > ready.first) ready = {*joined, 0};
+      for (int tried = 1; !joined && !reservations.take(operation, ready.first); ++tried) {
+        if (tried == ii) return packs ? std::nullopt : place(ii, earliest, true);
         ready = {ready.first + 1, 0};
       }
       std::tie(schedule.start[index], schedule.start_ns[index]) = ready;

@@ -119,7 +119,7 @@ void mark_delayed(Hardware& hardware, const Body& body, const Problem& ideal, co
 }
 
 void schedule_body(Hardware& hardware, Body& body, const Kernel& kernel, const Target& target, const Limits& limits) {
-  const BodyProblem made = make_problem(hardware, body, target.usable_ns, false, limits);
+  const BodyProblem made = make_problem(hardware, body, target, false, limits);
   Schedule schedule = solve(made.problem, body, kernel, limits);
   if (schedule.ii > 1) share_units(hardware, body, made.problem, schedule);
   const auto length_of = [&](const Schedule& one) {
@@ -144,7 +144,7 @@ void schedule_body(Hardware& hardware, Body& body, const Kernel& kernel, const T
   }
   if (made.problem.pools.empty() || (body.pipelined && body.ii == body.least_ii())) return;
 
-  const BodyProblem ideal = make_problem(hardware, body, target.usable_ns, true, limits);
+  const BodyProblem ideal = make_problem(hardware, body, target, true, limits);
   const Schedule unhindered = solve(ideal.problem, body, kernel, limits);
   if ((body.pipelined ? unhindered.ii : length_of(unhindered)) >= body.cycles()) return;
   body.unhindered = body.pipelined ? unhindered.ii : length_of(unhindered);

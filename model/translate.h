@@ -2,11 +2,12 @@
 #pragma once
 
 #include "model/hardware.h"
+#include "model/outline.h"
 #include "model/profile.h"
-#include "model/settings.h"
 
 namespace fsim {
 
-Hardware translate(const Settings& settings, const Profile& profile, const Limits& limits, Warnings& warnings);
+// Reads the outline's settings, and fills in the rest of it.
+Hardware translate(Outline& outline, const Profile& profile, const Limits& limits, Warnings& warnings);
 
 }  // namespace fsim

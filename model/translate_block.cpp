@@ -9,19 +9,20 @@
 
 namespace fsim {
 
-Hardware translate(const Settings& settings, const Profile& profile, const Limits& limits, Warnings& warnings) {
-  return Translator(settings, profile, limits, warnings).run();
+Hardware translate(Outline& outline, const Profile& profile, const Limits& limits, Warnings& warnings) {
+  return Translator(outline, profile, limits, warnings).run();
 }
 
-Translator::Translator(const Settings& settings, const Profile& profile, const Limits& limits, Warnings& warnings)
-    : settings_(settings),
-      kernel_(settings.kernel),
+Translator::Translator(Outline& outline, const Profile& profile, const Limits& limits, Warnings& warnings)
+    : outline_(outline),
+      settings_(outline.settings),
+      kernel_(settings_.kernel),
       profile_(profile),
       block_(profile.launch.block),
       warnings_(warnings),
       shapes_(analyse_shapes(kernel_)),
-      finder_(kernel_, shapes_, block_, settings.has_transfers),
-      hardware_{.cores = settings.cores, .slots = kernel_.fcuda.slots, .fcuda = kernel_.is_fcuda()},
+      finder_(kernel_, shapes_, block_, settings_.has_transfers),
+      hardware_{.cores = settings_.cores, .slots = kernel_.fcuda.slots, .fcuda = kernel_.is_fcuda()},
       datapath_(hardware_, limits),
       values_(kernel_, shapes_, profile.launch, hardware_, datapath_) {}
 
@@ -223,6 +224,7 @@ Step Translator::begin_stage() {
 
 void Translator::flattened_loop(const Node& node, Steps& out) {
   Step staged = begin_stage();
+  outline_.stages.push_back({{&node, 1}, true});
   Step measured = measure(kernel_.loop_name(kernel_.loops[node.index]), node.position, Step::Count::Times);
   mode_ = {thread_body(node.position), Step::Count::Times, lanes()};
   // A loop that does the same for all threads runs once for them all.
@@ -257,6 +259,7 @@ void Translator::flattened_loop(const Node& node, Steps& out) {
 void Translator::stage(Span nodes, Steps& out) {
   control_body(out, nodes.front().position, 0);
   Step staged = begin_stage();
+  outline_.stages.push_back({nodes});
   Staging staging = finder_.find(nodes);
   early_loads_ = std::move(staging.early_loads);
   // FCUDA makes bursts only where it is told to.

@@ -193,6 +193,7 @@ void Translator::thread_private_loop(const Node& node, Steps& out) {
   const std::size_t outer_guards = guards_.size();
   mode_.body.position = node.position;
   mode_.body.pipelined = innermost && asked.pipeline.value_or(settings_.order == LoopOrder::Inner || asked.ii.is_set());
+  if (mode_.body.pipelined) outline_.pipelined_loops.push_back(node.index);
   mode_.body.wanted_ii = asked.ii;
   mode_.body.trip_distance = 1;
   const BodyId first = body_ = begin_loop(node, mode_.body, true);

@@ -62,6 +62,7 @@ void Translator::plan_copy(ValueId value) {
 }
 
 void Translator::plan_transfers(Span nodes, const Staging& staging) {
+  outline_.stages.back().bursts = staging.bursts;
   std::set<ValueId> computed_here;
   for (const Node& outer : nodes) {
     walk(outer, [&](const Node& node) {

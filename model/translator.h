@@ -7,14 +7,13 @@
 #include <vector>
 
 #include "model/lane_values.h"
-#include "model/settings.h"
-#include "model/staging.h"
+#include "model/outline.h"
 
 namespace fsim {
 
 class Translator {
  public:
-  Translator(const Settings& settings, const Profile& profile, const Limits& limits, Warnings& warnings);
+  Translator(Outline& outline, const Profile& profile, const Limits& limits, Warnings& warnings);
   Hardware run();
 
  private:
@@ -98,6 +97,7 @@ class Translator {
   void build_transfers(Steps& steps);
   void build_transfer(const PendingTransfer& pending, Steps& steps);
 
+  Outline& outline_;
   const Settings& settings_;
   const Kernel& kernel_;
   const Profile& profile_;

@@ -43,3 +43,7 @@ add_test(NAME "codesign and its soft cores"
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/codesign_test.py $<TARGET_FILE:fsim>)
 add_test(NAME "the manual is true"
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/manual_test.py $<TARGET_FILE:fsim>)
+add_test(NAME "translate writes projects that build and agree"
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/translate_test.py $<TARGET_FILE:fsim>)
+add_test(NAME "random CUDA kernels keep their outputs through translate"
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/random_translate_test.py $<TARGET_FILE:fsim>)

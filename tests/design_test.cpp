@@ -23,7 +23,8 @@ TEST_CASE("the three loop orders hide a recurrence, meet it, or pipeline nothing
   CHECK(threads.loop("dot")["cycles"] == 16 * 256 + threads.loop("dot")["depth"].get<int>());
 
   const Report inner = matmul.run({"design.pipeline=inner"});
-  CHECK(inner.loop("dot")["ii"] == 5);
+  // The adder has five stages on this part, and feeds itself from the last, as it does in HLS code.
+  CHECK(inner.loop("dot")["ii"] == 4);
   CHECK(inner.loop("dot")["trip"] == 16);
   CHECK(inner.loop("dot")["limit"]["kind"] == "recurrence");
   CHECK_THAT(inner.loop("dot")["limit"]["text"], Mentions({"sum", "fadd", "17"}));
@@ -146,7 +147,7 @@ TEST_CASE("a loop's own settings apply, by label or by line") {
   CHECK(slowed.loop("dot")["ii"] == 3);
   CHECK(slowed.loop("dot")["limit"]["kind"] == "requested");
   CHECK(matmul.run({"design.loops.dot.pipeline=false"}).loop("threads")["pipelined"] == false);
-  CHECK(matmul.run({"design.pipeline=off", "design.loops.dot.pipeline=true"}).loop("dot")["ii"] == 5);
+  CHECK(matmul.run({"design.pipeline=off", "design.loops.dot.pipeline=true"}).loop("dot")["ii"] == 4);
 
   const Report by_four = matmul.run({"design.loops.dot.unroll=4"});
   CHECK(by_four.loop("dot")["trip"] == 4 * 256);
@@ -202,7 +203,7 @@ TEST_CASE("a loop that is the same for all threads is one pipeline for them all"
       "device: xc7z020clg400-1\nlaunch: {grid: 1, block: 64}\nargs: {v: {count: 1000}}");
   const Report report = scenario.run();
   CHECK(report.loop("sum")["trip"] == 1000);
-  CHECK(report.loop("sum")["ii"] == 5);
+  CHECK(report.loop("sum")["ii"] == 4);
   CHECK(report.port("v")["read_bytes"] == 4000);
 }
 

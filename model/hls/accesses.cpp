@@ -29,6 +29,7 @@ Accesses::Accesses(Hardware& hardware, Graph& graph, const Kernel& kernel, std::
   for (const Array& array : kernel.arrays) tables_.push_back(!array.settable && array.space != Space::Private);
   for (const Op& op : kernel.ops) {
     if (has_effect(op.code)) tables_[op.array] = false;
+    if (op.code == Opcode::Beat) in_beats_.insert(op.array);
   }
   walk(kernel.body, [&](const Node& node) {
     if (node.kind == Node::Kind::Op) ++uses_[kernel.ops[node.value].array];

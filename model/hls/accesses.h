@@ -33,6 +33,8 @@ class Accesses {
     const Memory& memory = hardware_.memories[first_[array]];
     return memory.is_registers() || memory.kind == Memory::Kind::Stream;
   }
+  // Its loads and stores only take a beat apart, or put one together.
+  [[nodiscard]] bool is_in_beats(ArrayId array) const { return in_beats_.contains(array); }
   [[nodiscard]] bool is_table(ArrayId array) const { return tables_[array]; }
   // Gives a module that is made from this call for a second time its own local arrays.
   void instantiate(const Node& call);
@@ -87,6 +89,7 @@ class Accesses {
   const Kernel& kernel_;
   std::vector<MemoryId> first_;
   const Habits& habits_;
+  std::set<ArrayId> in_beats_;
   std::vector<bool> tables_;  // by array: it is never written
   std::map<ArrayId, Interval> table_ranges_;
   std::map<ArrayId, int> uses_;

@@ -93,11 +93,13 @@ void read_config(const Kernel& kernel, const Design& design, Choices& choices, W
   refuse(design.banking, "banking");
 }
 
-// Registers, the word in transit of an hls::stream, or what is left of a struct's padding.
+// Registers, the word in transit of an hls::stream or an hls::burst_maxi, or what is left of a struct's padding.
 bool takes_no_port(const Memory& memory, const Kernel& kernel) {
   constexpr std::int64_t kMostPadding = 7;
   const Array& array = kernel.arrays[memory.array];
+  const auto is_its_beat = [&](const Op& op) { return op.code == Opcode::Beat && op.array == memory.array; };
   return memory.is_registers() || array.members[0].stream_depth ||
+         (memory.kind == Memory::Kind::Global && std::ranges::any_of(kernel.ops, is_its_beat)) ||
          (array.space == Space::Private && array.declared_bytes() <= kMostPadding);
 }
 

@@ -117,7 +117,8 @@ bool Elaborator::needs_states(NodeRange nodes) const {
     if (node.kind == Node::Kind::Task && choices_.calls[node.index].inlined != true) return true;
     if (node.kind != Node::Kind::Op) return needs_states(node.body);
     const Op& op = kernel_.ops[node.value];
-    if (is_access(op.code)) return !accesses_.is_table(op.array) && !accesses_.is_in_registers(op.array);
+    if (is_access(op.code))
+      return !accesses_.is_table(op.array) && !accesses_.is_in_registers(op.array) && !accesses_.is_in_beats(op.array);
     return is_division(op.code) || (op.code >= Opcode::FAdd && op.code <= Opcode::Call) ||
            (op.code >= Opcode::Request && op.code <= Opcode::Response);
   });

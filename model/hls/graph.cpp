@@ -19,6 +19,17 @@ bool is_one(const Operation& operation) {
              (operation.type.bits == 32 ? std::bit_cast<std::int32_t>(1.0F) : std::bit_cast<std::int64_t>(1.0));
 }
 
+// Of `x < limit ? x : other` with an unsigned test, which keeps an index in its array.
+std::optional<Interval> clamped_range(const Hardware& hardware, const Operation& select) {
+  if (select.code != Opcode::Select) return std::nullopt;
+  const Operation& test = hardware.operations[select.operands[0]];
+  if (test.code != Opcode::ULt || test.operands[0] != select.operands[1]) return std::nullopt;
+  const Interval limit = hardware.operations[test.operands[1]].range;
+  const Interval other = hardware.operations[select.operands[2]].range;
+  if (limit.low <= 0) return std::nullopt;
+  return Interval{std::min<std::int64_t>(other.low, 0), std::max(other.high, limit.high - 1)};
+}
+
 // The reciprocal of a power of two, which is exact.
 std::optional<std::int64_t> reciprocal(const Operation& divisor) {
   const int fraction = divisor.type.bits == 32 ? 23 : 52;
@@ -206,6 +217,7 @@ OperationId Graph::pure(Operation operation) {
     if (index < 3) ranges.at(index) = (*this)[operation.operands[index]].range;
   }
   Interval range = range_of(operation.code, operation.type, (*this)[operation.operands[0]].type.bits, ranges);
+  range = clamped_range(hardware_, operation).value_or(range);
   const OperationId id = entry->second = add_at(std::move(operation), std::min(scope, depth()));
   if (!form) {
     make_opaque(id, range);

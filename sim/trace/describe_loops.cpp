@@ -38,7 +38,7 @@ std::set<int> find_critical(const Body& body, const Problem& problem, const Limi
 
 trace::Schedule schedule_of(const Rig& rig, const Body& body, const Limits& limits) {
   const Hardware& hardware = rig.hardware;
-  const Problem problem = make_problem(hardware, body, rig.target.usable_ns, false, limits).problem;
+  const Problem problem = make_problem(hardware, body, rig.target, false, limits).problem;
   const std::set<int> critical = find_critical(body, problem, limits);
   trace::Schedule schedule;
   for (const OperationId id : body.operations) {

@@ -1,4 +1,4 @@
-// Only the name: fsim has no half-precision operators, and refuses a kernel that computes with one.
+// The type alone, whose operators are costed as single-precision ones.
 #pragma once
 
 typedef _Float16 half;
