@@ -43,7 +43,7 @@ std::string join_chevrons(std::string text) {
   std::size_t previous_end = 0;
   bool in_launch = false;
   for (bool ended = false; !ended;) {
-    std::shift_left(latest.begin(), latest.end(), 1);
+    latest = {latest[1], latest[2], {}};
     ended = lexer.LexFromRawLexer(latest[2]);
     const std::size_t end = lexer.getBufferLocation() - source.data();
     // `operator<< <T>` names an instance of a template.

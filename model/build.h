@@ -8,7 +8,7 @@
 namespace fsim {
 
 // `kernel` is the one that `profile` was recorded from. The profile gives sizes, and weighs layouts against each other.
-Hardware build(const Kernel& kernel, const Profile& profile, const Design& design, const Target& target,
+Hardware build(const Kernel& kernel, const Profile& profile, const Design& config, const Target& target,
                const Limits& limits, Warnings& warnings);
 
 }  // namespace fsim

@@ -37,7 +37,9 @@ constexpr double kChaoticSpread = 0.02;
 constexpr double kAffordableBursts = 2e7;
 constexpr double kCrowdedLoad = 0.5;
 constexpr double kSaturatedLoad = 0.9;
+constexpr double kFullLoad = 0.98;
 constexpr double kHardlyDelayed = 0.005;
+constexpr double kHidden = 0.05;
 constexpr double kHeldBack = 0.2;
 // Of the launch. Such a stretch is one of many, whose errors cancel.
 constexpr double kSmallShare = 0.01;
@@ -104,7 +106,8 @@ double FastForward::skippable_windows(const Slot& slot, double load, bool drift)
                                       static_cast<double>(std::max<Cycles>(setup_.scheduled, 1));
   const bool even = load == 0 || share < kSmallShare || (slot.delayed < kHardlyDelayed && load < kSaturatedLoad);
   const bool crowded = contends && load >= kCrowdedLoad;
-  const bool paced = crowded && (overlaps() || slot.delayed >= kHeldBack);
+  const bool paced =
+      crowded && ((overlaps() && slot.delayed < kHidden) || (slot.delayed >= kHeldBack && load >= kFullLoad));
   const Caution& caution = even ? kEven : paced ? kPaced : crowded ? kCrowded : kCalm;
   if (slot.in_stretch.count < caution.first_windows) return 0;
   const double spread = slot.in_stretch.spread();

@@ -33,7 +33,7 @@ TEST_CASE("a block that prints too much is warned of") {
 
 TEST_CASE("an assertion ends the run if it fails, and costs its test if it holds") {
   const std::string header = "#include <assert.h>\n";
-  const Failure failure = with_body("printf(\"%s\", t ? \"\" : \"before\"); assert(v[t] != 40);", 1, header).fail();
+  const Failure failure = with_body(R"(printf("%s", t ? "" : "before"); assert(v[t] != 40);)", 1, header).fail();
   CHECK(failure.exit_code == 4);
   CHECK(failure.output == "before");
   CHECK_THAT(failure.message, Mentions({"kernel.cu:3:", "thread 40", "'v[t] != 40'", "[assertion-failed]"}));

@@ -62,12 +62,12 @@ TEST_CASE("a request that waits for its row holds up no other bank") {
 
 TEST_CASE("queued requests that alternate between two rows of a bank open each row once") {
   DramChannel dram = ddr3();
-  constexpr int kRequests = 64;
+  constexpr std::int64_t kRequests = 64;
   Picoseconds end = 0;
   for (std::uint64_t request = 0; request < kRequests; ++request)
     end = std::max(end, dram.access((request % 2 * 8 * kPage) + (request / 2 * 64), 64, false, 0).last);
   CHECK(end >= kRequests * 4 * kClock);
-  CHECK(end <= ((kRequests * 4) + (2 * (28 + 11))) * kClock);
+  CHECK(end <= ((kRequests * 4) + 28 + 11 + 28 + 11) * kClock);
 }
 
 TEST_CASE("a small access takes a whole burst, and a read after a write waits for the bus to turn") {

@@ -82,7 +82,8 @@ void compile_and_run(Host& state) {
     state.channel.send({Message::Kind::NoMain});
     return;
   }
-  for (const auto& [file, hash] : code->hashes) state.channel.send({Message::Kind::Source, {}, file + '\0' + hash});
+  for (const auto& [file, hash] : code->hashes)
+    state.channel.send({Message::Kind::Source, {}, (file + '\0').append(hash)});
   for (const Location& place : code->places) state.channel.send({Message::Kind::Place, {place.line}, place.file});
   state.channel.send({Message::Kind::Compiled});
   for (const auto& [symbol, bytes] : code->variables)

@@ -8,7 +8,7 @@
 
 namespace fsim {
 
-Hardware build_hls(const Kernel& kernel, const Profile& profile, const Design& design, const Target& target,
+Hardware build_hls(const Kernel& kernel, const Profile& profile, const Design& config, const Target& target,
                    const Limits& limits, Warnings& warnings);
 
 }  // namespace fsim
