@@ -174,6 +174,19 @@ std::string carry_out(const std::string& command, Request& request, Warnings& wa
   return study.quiet ? "" : reports.text;
 }
 
+// An unset variable of a script gives one. The parser would take it for no option, or `--json=` for `--json NEXT`.
+void refuse_empty_values(const std::vector<std::string>& arguments) {
+  std::string before = "fsim";
+  for (const std::string& argument : arguments) {
+    const bool cut_short = argument.starts_with("--") && argument.find('=') == argument.size() - 1;
+    if (cut_short || argument.empty()) {
+      throw Error(ExitCode::BadConfig, "command-line", {},
+                  "the value after '" + (cut_short ? argument : before) + "' is empty");
+    }
+    before = argument;
+  }
+}
+
 std::string dispatch(std::vector<std::string> arguments, Warnings& warnings) {
   CLI::App app("Predicts the time, bank conflicts and resources of CUDA, OpenCL or HLS C++ code on an FPGA.", "fsim");
   app.set_version_flag("--version", "fsim " FSIM_VERSION);
@@ -189,6 +202,7 @@ std::string dispatch(std::vector<std::string> arguments, Warnings& warnings) {
   for (std::string& argument : arguments) {
     if (argument.starts_with("-std=")) argument.insert(0, "-");
   }
+  refuse_empty_values(arguments);
   std::ranges::reverse(arguments);
   try {
     app.parse(arguments);

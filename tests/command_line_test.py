@@ -68,6 +68,13 @@ class CommandLine(unittest.TestCase):
             self.assertEqual((done.returncode, done.stdout), (2, ""), arguments)
             self.assertIn("error", done.stderr)
 
+    def test_an_empty_value_is_refused(self):
+        for arguments in ([*MATMUL, "--json", ""], [*MATMUL, "--json=", "--quiet"], [*MATMUL, "--trace", ""], [*MATMUL, "-I", ""], [*MATMUL, "-std="],
+                          [*MATMUL[:3], ""], ["explore", *MATMUL[1:], "--out", ""], ["export", STORED_TRACE, "--to", ""], ["report", ""]):
+            done = fsim(*arguments)
+            self.assertEqual((done.returncode, done.stdout), (2, ""), arguments)
+            self.assertIn("is empty [command-line]", done.stderr)
+
     def test_compare_needs_a_report_and_never_replaces_it(self):
         report = self.folder / "csynth.rpt"
         original = (ROOT / "tests/reports/vitis/csynth.rpt").read_text()
