@@ -117,7 +117,7 @@ void add_commands(CLI::App& app, Request& request) {
     add_run_options(*command, options, study.quiet);
   for (CLI::App* command : {&run, &advise, &compare})
     command->add_option("--json", options.json, "Writes the full report; - is standard output")->type_name("FILE");
-  for (CLI::App* command : {&run, &sweep, &explore, &codesign, &advise})
+  for (CLI::App* command : {&run, &sweep, &explore, &codesign, &advise, &compare})
     command->add_option("-j", study.workers, "The most cores to use; by default all. One point takes one")
         ->check(CLI::Range(1, 4096));
   for (CLI::App* command : {&sweep, &explore, &codesign})

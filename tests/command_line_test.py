@@ -80,7 +80,7 @@ class CommandLine(unittest.TestCase):
         original = (ROOT / "tests/reports/vitis/csynth.rpt").read_text()
         report.write_text(original)
         compare = ["compare", *MATMUL[1:]]
-        self.assertEqual(json.loads(fsim(*compare, "--against", report, "--json", "-").stdout)["cycles"]["report"], 1000)
+        self.assertEqual(json.loads(fsim(*compare, "--against", report, "--json", "-", "-j", 2).stdout)["cycles"]["report"], 1000)
         for more, fault in (([], "command-line"), (["--against", "README.md"], "bad-report"), (["--against", report, "--json", report], "cannot-write")):
             done = fsim(*compare, *more)
             self.assertEqual((done.returncode, done.stdout), (2, ""))
