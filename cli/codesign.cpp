@@ -6,6 +6,7 @@
 #include "cli/codesign_output.h"
 #include "cli/config.h"
 #include "cli/study_summary.h"
+#include "cli/warnings.h"
 
 namespace fsim {
 namespace {
@@ -87,7 +88,7 @@ std::string codesign(const RunOptions& options, const StudyOptions& study, Warni
   store_points(findings, setup, warnings, store);
   close_study(study.folder);
   for (const System::Placed& placed : findings.best.kernels) {
-    for (const Diagnostic& warning : placed.timing->warnings) warnings.add(warning.id, warning.where, warning.text);
+    add_all(warnings, placed.timing->warnings);
   }
   return codesign_text(findings, setup);
 }

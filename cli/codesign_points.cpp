@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/codesign_output.h"
+#include "cli/warnings.h"
 
 namespace fsim {
 namespace {
@@ -83,7 +84,7 @@ std::string system_line(std::int64_t index, const System& system, const Codesign
   Cycles handshakes = 0;
   for (const System::Placed& placed : system.kernels) {
     for (const Json& row : Json::parse(placed.timing->rows)) rows.push_back(row);
-    for (const Diagnostic& warning : placed.timing->warnings) warnings.add(warning.id, warning.where, warning.text);
+    add_all(warnings, placed.timing->warnings);
     handshakes += placed.handshakes;
   }
   Json report = Json::parse(json_of({total_of(system, setup.target), std::nullopt, &setup.target}, setup.program,

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "cli/config.h"
+#include "cli/warnings.h"
 #include "report/escape.h"
 #include "study/workers.h"
 
@@ -74,7 +75,7 @@ Subject& PointRunner::subject(const PointSettings& settings) {
   of_subject_ = {};
   subject_ = prepare(options_, config, read_limits(config), of_subject_);
   key_ = key;
-  for (const Diagnostic& warning : of_subject_.all()) warnings_.add(warning.id, warning.where, warning.text);
+  add_all(warnings_, of_subject_.all());
   return *subject_;
 }
 

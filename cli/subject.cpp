@@ -7,6 +7,7 @@
 #include "cli/files.h"
 #include "cli/predict_kernel.h"
 #include "cli/predict_program.h"
+#include "cli/warnings.h"
 #include "model/text.h"
 #include "report/report.h"
 
@@ -45,7 +46,7 @@ const Target& Subject::target_for(const Entry& config, Warnings& warnings) {
     Target target = read_target(config, dialect, data_folder() / "configs", own);
     known = targets_.try_emplace(key, std::move(target), std::move(own)).first;
   }
-  for (const Diagnostic& warning : known->second.second.all()) warnings.add(warning.id, warning.where, warning.text);
+  add_all(warnings, known->second.second.all());
   return known->second.first;
 }
 
