@@ -15,6 +15,7 @@
 #include "cli/study_commands.h"
 #include "cli/trace_commands.h"
 #include "cli/translate_command.h"
+#include "frontend/standards.h"
 
 namespace fsim {
 namespace {
@@ -31,7 +32,10 @@ void add_source_options(CLI::App& command, RunOptions& options) {
       ->type_name("DIR")
       ->allow_extra_args(false);
   command.add_option("-D", options.defines, "Defines a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
-  command.add_option("--std", options.standard, "The C++ standard, also as -std=c++17")->type_name("NAME");
+  command
+      .add_option("--std", options.standard,
+                  "A standard of C++, C or OpenCL C, for the sources in that language; also as -std=c++17")
+      ->type_name("NAME");
 }
 
 void add_run_options(CLI::App& command, RunOptions& options, bool& quiet) {
@@ -187,6 +191,14 @@ void refuse_empty_values(const std::vector<std::string>& arguments) {
   }
 }
 
+void check_standard(const CLI::App& command, const RunOptions& options, Warnings& warnings) {
+  const CLI::Option* option = command.get_option_no_throw("--std");
+  const auto takes_it = [&](const std::string& source) { return is_standard_for(options.standard, source); };
+  if (option != nullptr && !option->empty() && std::ranges::none_of(options.sources, takes_it))
+    warnings.add("setting-unused", {},
+                 "-std=" + options.standard + " has no effect, since no source is in its language");
+}
+
 std::string dispatch(std::vector<std::string> arguments, Warnings& warnings) {
   CLI::App app("Predicts the time, bank conflicts and resources of CUDA, OpenCL or HLS C++ code on an FPGA.", "fsim");
   app.set_version_flag("--version", "fsim " FSIM_VERSION);
@@ -219,6 +231,7 @@ std::string dispatch(std::vector<std::string> arguments, Warnings& warnings) {
     throw Error(ExitCode::BadConfig, "command-line", {},
                 "the arguments after -- are for a whole CUDA program, and fsim " + command.get_name() + " runs none");
   }
+  check_standard(command, request.options, warnings);
   return carry_out(command.get_name(), request, warnings);
 }
 

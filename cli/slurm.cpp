@@ -21,7 +21,8 @@ namespace fs = std::filesystem;
 std::string job_script(const RunOptions& options, const StudyOptions& study, int count) {
   std::vector<std::string> words{fs::read_symlink("/proc/self/exe").string(), "sweep"};
   words.insert(words.end(), options.sources.begin(), options.sources.end());
-  words.insert(words.end(), {"--out", study.folder, "--std", options.standard});
+  words.insert(words.end(), {"--out", study.folder});
+  if (options.standard != RunOptions().standard) words.insert(words.end(), {"--std", options.standard});
   if (!options.config.empty()) words.insert(words.end(), {"--config", options.config});
   for (const auto& [flag, values] :
        {std::pair{"--set", &options.overrides}, {"-I", &options.include_dirs}, {"-D", &options.defines}}) {

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "frontend/base_reader.h"
+#include "frontend/standards.h"
 #include "model/text.h"
 
 namespace fsim {
@@ -214,10 +215,9 @@ class OpenClReader : public BaseReader {
 
 // The pointer checks are warnings in the vendors' compilers, and old kernels rely on that.
 std::string opencl_options(const CompileRequest& request) {
-  const std::string standard = lower_case(request.standard);
   return "-x cl --target=spir64 -Xclang -fpreserve-vec3-type -Wno-implicit-int -Wno-int-conversion "
          "-include opencl/fsim_opencl.h -cl-std=" +
-         (standard.starts_with("cl") ? standard : "cl1.2");
+         standard_for(request.standard, request.source);
 }
 
 std::unique_ptr<clang::ASTConsumer> make_opencl_reader(clang::CompilerInstance& compiler, SourceFacts& facts,

@@ -1,6 +1,5 @@
 #include "frontend/parse.h"
 
-#include <clang/Basic/LangStandard.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/Utils.h>
@@ -14,6 +13,7 @@
 #include "frontend/opencl_reader.h"
 #include "frontend/refusal_reader.h"
 #include "frontend/source_reader.h"
+#include "frontend/standards.h"
 #include "model/text.h"
 
 namespace fsim {
@@ -82,11 +82,10 @@ class ParseAction : public clang::EmitLLVMOnlyAction {
 bool is_c(const CompileRequest& request) { return request.source.ends_with(".c"); }
 
 std::string cuda_options(const CompileRequest& request, Side side) {
-  // As nvcc's host compiler has them, standards come with GNU's extensions.
-  const bool c_standard = request.standard.find("++") == std::string::npos;
-  std::string standard = c_standard == is_c(request) ? request.standard : is_c(request) ? "c11" : "c++17";
+  std::string standard = standard_for(request.standard, request.source);
   // fsim's headers need C++11, which takes nearly all older code.
   if (standard.ends_with("++98") || standard.ends_with("++03")) standard = "c++11";
+  // As nvcc's host compiler has them, standards come with GNU's extensions.
   if (standard.starts_with("c")) standard.replace(0, 1, "gnu");
   std::string options = "-Wno-everything -fno-strict-return -U_FORTIFY_SOURCE -std=" + standard;
   // The special functions of C++17 take a third of the time of a small run.
@@ -109,21 +108,13 @@ std::string cuda_options(const CompileRequest& request, Side side) {
 }
 
 std::string language_options(const CompileRequest& request, Side side) {
-  // A standard of another language is never shown to Clang, so neither would a misspelt one be.
-  if (clang::LangStandard::getLangKind(lower_case(request.standard)) == clang::LangStandard::lang_unspecified) {
-    throw Error(ExitCode::BadConfig, "command-line", {},
-                fmt::format("-std={} is no standard of C, C++ or OpenCL C", request.standard));
-  }
   if (request.language == Language::Cuda) return cuda_options(request, side);
   if (request.language == Language::OpenCl) return opencl_options(request);
-  const bool c_standard = request.standard.find("++") == std::string::npos;
   const std::string dialect = is_c(request)
                                   ? "-x c -Wno-implicit-function-declaration -Wno-implicit-int -Wno-int-conversion "
-                                    "-Wno-incompatible-pointer-types -fgnu89-inline -std=" +
-                                        (c_standard ? request.standard : "gnu11")
-                                  : "-x c++ -fno-threadsafe-statics -Xclang -fignore-exceptions -std=" +
-                                        (c_standard ? "c++17" : request.standard);
-  return dialect +
+                                    "-Wno-incompatible-pointer-types -fgnu89-inline"
+                                  : "-x c++ -fno-threadsafe-statics -Xclang -fignore-exceptions";
+  return dialect + " -std=" + standard_for(request.standard, request.source) +
          " -include fsim_hls.h -U_FORTIFY_SOURCE -D__NO_INLINE__ -fsigned-char -fno-math-errno "
          "-fno-stack-protector";
 }

@@ -75,6 +75,16 @@ class CommandLine(unittest.TestCase):
             self.assertEqual((done.returncode, done.stdout), (2, ""), arguments)
             self.assertIn("is empty [command-line]", done.stderr)
 
+    def test_a_standard_applies_to_the_sources_of_its_language(self):
+        top, part = self.folder / "top.cpp", self.folder / "part.c"
+        top.write_text("static_assert(__cplusplus == 201703);\nvoid top(int a[2]) { a[0] = 1; }")
+        part.write_text('_Static_assert(__STDC_VERSION__ == VERSION, "");\nvoid part(int a[2]) { a[0] = 1; }')
+        for arguments, unused in (([top, part, "-std=c99", "-DVERSION=199901", "--set", "kernel=top"], False), ([top, "-std=C++17"], False),
+                                  ([top, "-std=c99"], True), ([*MATMUL[1:], "-std=c99"], True),
+                                  ([part, "-std=c++17", "-DVERSION=201112"], True), ([part, "-std=CL2.0", "-DVERSION=201112"], True)):
+            done = fsim("run", *arguments)
+            self.assertEqual((done.returncode, "[setting-unused]" in done.stderr), (0, unused), done.stderr)
+
     def test_compare_needs_a_report_and_never_replaces_it(self):
         report = self.folder / "csynth.rpt"
         original = (ROOT / "tests/reports/vitis/csynth.rpt").read_text()
