@@ -218,4 +218,19 @@ void top(T in[7], int classes[7], T rest[1]) {
   CHECK(scenario.saved<TestType>("rest") == std::vector<TestType>{-1.5});
 }
 
+TEST_CASE("macros of one letter may be defined before the HLS headers") {
+  std::string source;
+  for (char letter = 'A'; letter <= 'Z'; ++letter) source += std::string("#define ") + letter + " 3\n";
+  for (const std::string header : {"hls_stream", "hls_burst_maxi", "hls_vector", "hls_math", "hls_half", "ap_int",
+                                   "ap_fixed", "ap_axi_sdata", "ap_shift_reg"})
+    source += "#include <" + header + ".h>\n";
+  Scenario scenario = Scenario::hls(source + R"(void top(int a[1]) {
+  hls::stream<ap_uint<8>> words;
+  words.write(T * V);
+  a[0] = hls::sqrt(words.read()) + N; })");
+  scenario.keep("a");
+  scenario.run();
+  CHECK(scenario.saved<int>("a") == std::vector{6});
+}
+
 }  // namespace fsim::test

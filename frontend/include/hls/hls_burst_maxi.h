@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 #include "ap_int.h"
+#include "fsim/prologue.h"
 
 namespace hls {
 
@@ -35,3 +36,5 @@ class burst_maxi {
 };
 
 }  // namespace hls
+
+#include "fsim/epilogue.h"

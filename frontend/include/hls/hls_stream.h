@@ -3,6 +3,8 @@
 
 #include <stddef.h>
 
+#include "fsim/prologue.h"
+
 namespace hls {
 
 template <typename T, int Depth = 0>
@@ -61,3 +63,5 @@ class stream : public stream<T, 0> {
 };
 
 }  // namespace hls
+
+#include "fsim/epilogue.h"

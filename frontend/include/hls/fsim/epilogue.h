@@ -9,3 +9,4 @@
 #pragma pop_macro("O")
 #pragma pop_macro("N")
 #pragma pop_macro("T")
+#pragma pop_macro("V")

@@ -1,5 +1,5 @@
 // Opens a header of templates; epilogue.h closes it. Kernels often define one-letter macros such as N before their
-// includes, so those that are template parameters here are set aside.
+// includes, so those that are names here are set aside.
 
 #pragma push_macro("W")
 #pragma push_macro("I")
@@ -8,6 +8,7 @@
 #pragma push_macro("O")
 #pragma push_macro("N")
 #pragma push_macro("T")
+#pragma push_macro("V")
 #undef W
 #undef I
 #undef S
@@ -15,6 +16,7 @@
 #undef O
 #undef N
 #undef T
+#undef V
 
 // Clang has `if constexpr` in C++14 too, and it keeps the unused cases out of the IR.
 #pragma clang diagnostic push
