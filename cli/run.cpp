@@ -52,6 +52,8 @@ CompileRequest compile_request(const RunOptions& options, const Entry& config) {
   request.language = language_of(options.sources);
   request.more_sources.assign(options.sources.begin() + 1, options.sources.end());
   for (const Entry& folder : config["include"].as_list()) request.include_dirs.push_back(folder.file().string());
+  if (request.language == Language::Hls && !lower_case(config["tool"]["name"].text).starts_with("vivado"))
+    request.defines.emplace_back("__VITIS_HLS__");
   for (const Entry& define : config["define"].members()) request.defines.push_back(define.key + "=" + define.word());
   std::ranges::copy(options.defines, std::back_inserter(request.defines));
   const Entry* kernel = config.find("kernel");

@@ -233,4 +233,13 @@ TEST_CASE("macros of one letter may be defined before the HLS headers") {
   CHECK(scenario.saved<int>("a") == std::vector{6});
 }
 
+TEST_CASE("only Vitis defines __VITIS_HLS__") {
+  Scenario scenario = Scenario::hls("void top(int a[1]) {\na[0] = 1;\n#ifdef __VITIS_HLS__\na[0] = 2;\n#endif\n}");
+  scenario.keep("a");
+  scenario.run();
+  CHECK(scenario.saved<int>("a") == std::vector{2});
+  scenario.run({"tool.name=vivado-2019.1"});
+  CHECK(scenario.saved<int>("a") == std::vector{1});
+}
+
 }  // namespace fsim::test

@@ -2,7 +2,6 @@
 #pragma once
 
 #define __SYNTHESIS__ 1
-#define __VITIS_HLS__ 1
 
 #ifdef __cplusplus
 extern "C" {
