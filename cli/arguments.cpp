@@ -84,14 +84,14 @@ class ArgumentReader {
     return wrap(bits, parameter.scalar.bytes * 8);
   }
 
-  std::vector<Number> read(const Entry& name, const Array& array) {
+  std::vector<Number> read(const Entry& name, const Array& array, std::int64_t count) {
     data_.inputs.push_back(name.file());
     std::error_code ignored;
     // Its numbers are held at full width while they are converted.
     const std::uintmax_t bytes = std::filesystem::file_size(name.file(), ignored);
     if (!ignored && bytes > static_cast<std::uintmax_t>(limits_.memory_bytes()) / 8)
       throw limits_.memory_error(name.where, fmt::format("reading '{}'", name.text));
-    std::vector<Number> numbers = read_numbers(name.file(), array.element, name.where);
+    std::vector<Number> numbers = read_numbers(name.file(), array.element, count, name.where);
     if (numbers.empty()) throw bad_data(name, fmt::format("'{}' has no numbers", name.text));
     return numbers;
   }
@@ -198,9 +198,9 @@ class ArgumentReader {
     }
     if (const Entry* expect = entry.find("expect")) {
       output.expect = *expect;
-      output.expected = read(*expect, array);
-      if (!array.is_stream_port())
-        check_length(*expect, output.expected, array, std::ssize(data_.arguments.buffers[id]) / array.element.bytes);
+      const std::int64_t count = std::ssize(data_.arguments.buffers[id]) / array.element.bytes;
+      output.expected = read(*expect, array, array.is_stream_port() ? 0 : count);
+      if (!array.is_stream_port()) check_length(*expect, output.expected, array, count);
     }
     if (const Entry* tolerance = entry.find("tolerance")) output.tolerance = tolerance->number(0, 1e300);
     data_.outputs.push_back(std::move(output));
@@ -239,14 +239,15 @@ class ArgumentReader {
                                 kernel_.arrays[kernel_.fcuda.stream->source].name));
     }
 
-    std::vector<Number> numbers;
-    if (const Entry* file = entry.find("file")) numbers = read(*file, array);
-    for (const Entry& item : written_out ? given.as_list() : std::vector<Entry>{})
-      numbers.push_back(value_of(item, array.element.fields[0]));
     const bool sized = !array.dims.empty() && !array.is_stream_port();
     const std::int64_t declared = sized ? array.declared_bytes() / array.element.bytes : 0;
-    std::int64_t count = numbers.empty() ? declared : ceil_div(std::ssize(numbers), std::ssize(array.element.fields));
-    if (const Entry* asked = entry.find("count")) count = asked->integer(1, std::int64_t{1} << 48);
+    const Entry* asked = entry.find("count");
+    std::int64_t count = asked == nullptr ? declared : asked->integer(1, std::int64_t{1} << 48);
+    std::vector<Number> numbers;
+    if (const Entry* file = entry.find("file")) numbers = read(*file, array, count);
+    for (const Entry& item : written_out ? given.as_list() : std::vector<Entry>{})
+      numbers.push_back(value_of(item, array.element.fields[0]));
+    if (asked == nullptr && !numbers.empty()) count = ceil_div(std::ssize(numbers), std::ssize(array.element.fields));
     if (count == 0 && !is_output_stream(id))
       throw Error(ExitCode::BadConfig, "missing-key", given.where,
                   fmt::format("args needs a count or a file for the {1} '{0}', such as {0}: {{count: 1024}}",

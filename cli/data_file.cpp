@@ -179,9 +179,16 @@ std::vector<Number> parse_npy(std::string content, const std::string& file) {
   return std::regex_search(header, std::regex(R"('fortran_order':\s*True)")) ? to_row_order(numbers, shape) : numbers;
 }
 
-std::vector<Number> read_numbers(const std::filesystem::path& file, const Element& element, const Location& wanted_at) {
+std::vector<Number> read_numbers(const std::filesystem::path& file, const Element& element, std::int64_t count,
+                                 const Location& wanted_at) {
   const Format format = format_of(file, wanted_at);
-  if (format == Format::Text) return parse_text_numbers(read_text(file, wanted_at), file.string());
+  if (format == Format::Text) {
+    const bool fractions = std::ranges::any_of(element.fields, [](const Scalar& field) {
+      return field.kind == Scalar::Kind::Float || field.fraction_bits > 0;
+    });
+    const std::int64_t fields = std::ssize(element.fields);
+    return parse_text_numbers(read_text(file, wanted_at), file.string(), {count * fields, fields, fractions});
+  }
   std::string content = read_file(file, wanted_at);
   if (format == Format::Npy) return parse_npy(std::move(content), file.string());
   if (content.size() % element.bytes != 0) {

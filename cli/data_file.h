@@ -22,8 +22,10 @@ std::string format_scalar(Number value, const Scalar& scalar);
 bool is_data_file(const std::filesystem::path& file);
 // `file` is for messages.
 std::vector<Number> parse_npy(std::string content, const std::string& file);
-// The fields of all elements in order, row by row. A .bin file holds elements as they lie in memory.
-std::vector<Number> read_numbers(const std::filesystem::path& file, const Element& element, const Location& wanted_at);
+// The fields of all elements in order, row by row. A .bin file holds elements as they lie in memory. `count` is
+// the number of elements that is expected, or 0.
+std::vector<Number> read_numbers(const std::filesystem::path& file, const Element& element, std::int64_t count,
+                                 const Location& wanted_at);
 std::string encode_buffer(const std::filesystem::path& file, const Bytes& buffer, const Element& element,
                           const Location& wanted_at);
 

@@ -12,6 +12,12 @@ namespace {
 struct Line {
   int number;
   std::string_view text;
+  bool ends_in_tab;
+};
+
+struct Lines {
+  std::string_view heading;  // the last line before the numbers
+  std::vector<Line> data;
 };
 
 // Quotes are dropped, and keep a separator within its cell.
@@ -39,15 +45,20 @@ bool has_number(std::string_view line) {
 
 // Lines with no number in them may come first, as a title or column names. A comment needs a space after its `#`, or a
 // spreadsheet's #N/A would be one.
-std::vector<Line> data_lines(std::string_view text) {
-  std::vector<Line> lines;
+Lines lines_of(std::string_view text) {
+  Lines lines;
   for (int number = 1; !text.empty(); ++number) {
     std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
+    const bool ends_in_tab = line.ends_with('\t') || line.ends_with("\t\r");
     line = trim(line.substr(0, line.find("# ")));
     if (line.ends_with('#')) line = trim(line.substr(0, line.size() - 1));
-    if (line.find_first_not_of(",;|\"") != std::string_view::npos && (!lines.empty() || has_number(line)))
-      lines.push_back({number, line});
+    if (line.find_first_not_of(",;|\"") == std::string_view::npos) continue;
+    if (lines.data.empty() && !has_number(line)) {
+      lines.heading = line;
+    } else {
+      lines.data.push_back({number, line, ends_in_tab});
+    }
   }
   return lines;
 }
@@ -61,9 +72,20 @@ bool may_group_thousands(std::string_view word) {
          std::all_of(groups.begin() + 1, groups.end(), [](const std::string& group) { return group.size() == 3; });
 }
 
+// As in 12 or -1,25 or 1,5e-3
+bool may_be_one_number(const Line& line) {
+  const std::size_t comma = line.text.find(',');
+  if (comma == std::string_view::npos) return parse_number(std::string(line.text)).has_value();
+  const std::string_view rest = line.text.substr(comma + 1);
+  std::string whole(line.text.substr(0, comma));
+  if (whole.starts_with("\u2212")) whole.replace(0, 3, "-");
+  return !rest.empty() && parse_number(whole + "." + std::string(rest)).has_value();
+}
+
 class TextReader {
  public:
-  TextReader(const std::string& text, const std::string& file) : file_(file), lines_(data_lines(text)) {
+  TextReader(Lines lines, const std::string& file, const Wanted& wanted)
+      : file_(file), wanted_(wanted), heading_(lines.heading), lines_(std::move(lines.data)) {
     const auto has = [&](const char* part) {
       return std::ranges::any_of(lines_, [&](const Line& line) { return line.text.find(part) != std::string::npos; });
     };
@@ -77,12 +99,53 @@ class TextReader {
       if (width == full_width_) throw fault(line, "the last field is empty");
     }
     if (doubtful_ && !has_decimal_comma_ && separator_ != ';') throw Error(*doubtful_);
+    if (!lines_.empty() && std::ssize(numbers_) != wanted_.values) {
+      check_single_column();
+      check_last_column();
+    }
     return std::move(numbers_);
   }
 
  private:
   [[nodiscard]] Error fault(int line, const std::string& text) const {
     return {ExitCode::BadConfig, "bad-data", {file_, line}, text};
+  }
+
+  [[nodiscard]] std::int64_t named_columns() const {
+    return std::ranges::count_if(cells_of(heading_, {&separator_, 1}),
+                                 [](const std::string& name) { return !trim(name).empty(); });
+  }
+
+  // One column with decimal commas looks like two of whole numbers.
+  void check_single_column() const {
+    if (separator_ != ',' || has_points_ || !wanted_.fractions || numbers_.size() == lines_.size()) return;
+    const bool in_pairs = numbers_.size() == 2 * lines_.size();
+    if (in_pairs && wanted_.values == 0 && (wanted_.fields == 2 || named_columns() == 2)) return;
+    if (!std::ranges::all_of(lines_, may_be_one_number)) return;
+    const Line& first =
+        *std::ranges::find_if(lines_, [](const Line& line) { return line.text.find(',') != std::string_view::npos; });
+    throw fault(
+        first.number,
+        fmt::format("'{:.40}' may be one number with a decimal comma, or two numbers, so the file has {} values "
+                    "or {}; write decimals as 1.5, or put a space after a comma that separates",
+                    first.text, lines_.size(), numbers_.size()));
+  }
+
+  // A list may end every line with a separator, and so does a table whose last column has no values.
+  void check_last_column() const {
+    const auto is_open = [&](const Line& line) {
+      return separator_ == '\t' ? line.ends_in_tab : line.text.ends_with(separator_);
+    };
+    if (numbers_.size() % lines_.size() != 0 || !std::ranges::all_of(lines_, is_open)) return;
+    const std::int64_t filled = std::ssize(numbers_) / std::ssize(lines_);
+    const bool named = named_columns() > filled;
+    const bool lacks_field = filled > 1 && filled + 1 == wanted_.fields;
+    if (!named && !lacks_field) return;
+    throw fault(
+        lines_[0].number,
+        fmt::format("the last column is empty in every row, though {}; fill it in, or remove the separator that "
+                    "ends each row",
+                    named ? "it has a name" : fmt::format("an element has {} fields", wanted_.fields)));
   }
 
   void read(const Line& line) {
@@ -135,6 +198,8 @@ class TextReader {
   }
 
   const std::string& file_;
+  Wanted wanted_;
+  std::string_view heading_;
   std::vector<Line> lines_;
   char separator_;
   bool has_points_;
@@ -147,8 +212,8 @@ class TextReader {
 
 }  // namespace
 
-std::vector<Number> parse_text_numbers(const std::string& text, const std::string& file) {
-  return TextReader(text, file).run();
+std::vector<Number> parse_text_numbers(const std::string& text, const std::string& file, const Wanted& wanted) {
+  return TextReader(lines_of(text), file, wanted).run();
 }
 
 }  // namespace fsim

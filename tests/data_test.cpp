@@ -113,4 +113,36 @@ TEST_CASE("a config's lines may end in a carriage return") {
   CHECK(scenario.run().json["target"]["clock_ns"] == 7);
 }
 
+TEST_CASE("columns that could be read in two ways are refused, unless the count settles it") {
+  const auto [text, words] = GENERATE(table<std::string, std::string>({
+      {"1,5\n2,25\n", "in.csv:1: error: '1,5' may be one number"},
+      {"weight\n7\n-1,5e-3\n8\n", "in.csv:3: error: '-1,5e-3' may be one number"},
+      {"x,y,z\n1,2,\n3,4,\n", "in.csv:2: error: the last column is empty"},
+      {"x\ty\tz\r\n1\t2\t\r\n3\t4\t\r\n", "in.csv:2: error: the last column is empty"},
+  }));
+  Scenario scenario = copier();
+  scenario.write("in.csv", text);
+  CHECK_THAT(scenario.fail({"args.in={file: " + scenario.path("in.csv") + "}"}).message,
+             Mentions({words, "[bad-data]"}));
+  CHECK(scenario.run({"args.in={count: 4, file: " + scenario.path("in.csv") + "}"}).warnings.empty());
+}
+
+TEST_CASE("an element's type and the names of columns tell how many columns there are") {
+  const auto [type, text, fault] = GENERATE(table<std::string, std::string, std::string>({
+      {"int", "1,5\n2,25\n", ""},
+      {"float2", "1,5\n2,25\n", ""},
+      {"float", "x,y\n1,5\n2,25\n", ""},
+      {"float", "1, 5\n2, 25\n", ""},
+      {"float3", "1,2,\n3,4,\n5,6,\n", "an element has 3 fields"},
+  }));
+  Scenario scenario("__global__ void k(" + type + "* in) { in[0] = in[1]; }",
+                    "launch: {grid: 1, block: 1}\nargs: {in: {file: in.csv}}");
+  scenario.write("in.csv", text);
+  if (fault.empty()) {
+    CHECK(scenario.run().warnings.empty());
+  } else {
+    CHECK_THAT(scenario.fail().message, Mentions({fault, "[bad-data]"}));
+  }
+}
+
 }  // namespace fsim::test
