@@ -4,6 +4,7 @@
 #include <llvm/IR/Constants.h>
 
 #include "frontend/compile.h"
+#include "frontend/hls_maths.h"
 #include "frontend/hls_normalise.h"
 #include "frontend/lower.h"
 #include "model/rewrite.h"
@@ -21,6 +22,7 @@ std::unique_ptr<llvm::Module> parse_all(const CompileRequest& request, llvm::LLV
     if (other.kernel.find('<') != std::string::npos) other.kernel.clear();
     link(module, parse(other, context, facts, warnings), source);
   }
+  link_built_maths(module, request, warnings);
   return module;
 }
 

@@ -1,4 +1,6 @@
 // HLS C++ is read as its users write it, and computes what a C++ compiler would make it compute.
+#include <cmath>
+
 #include "tests/scenario.h"
 
 namespace fsim::test {
@@ -240,6 +242,50 @@ TEST_CASE("only Vitis defines __VITIS_HLS__") {
   CHECK(scenario.saved<int>("a") == std::vector{2});
   scenario.run({"tool.name=vivado-2019.1"});
   CHECK(scenario.saved<int>("a") == std::vector{1});
+}
+
+TEMPLATE_TEST_CASE("ldexp, lround and their kin give what the C library gives, at a cost", "", float, double) {
+  const bool single = sizeof(TestType) == 4;
+  const std::string space = GENERATE("", "std::", "hls::");
+  CAPTURE(space);
+  Scenario scenario = Scenario::hls(std::string("#include <hls_math.h>\nusing T = ") + (single ? "float" : "double") +
+                                    ";\n#define F(name) " + space + R"(name
+void top(T in[5], T out[5][15]) {
+  for (int i = 0; i < 5; ++i) {
+    T x = in[i], whole, *to = out[i];
+    int power, quotient;
+    *to++ = F(ldexp)(x, i - 2), *to++ = F(scalbn)(x, -140), *to++ = F(scalbln)(x, 3L);
+    *to++ = F(lround)(x), *to++ = F(llround)(x), *to++ = F(lrint)(x), *to++ = F(llrint)(x);
+    *to++ = F(logb)(x), *to++ = F(ilogb)(x), *to++ = F(nextafter)(x, T(1));
+    *to++ = F(frexp)(x, &power), *to++ = F(modf)(x, &whole), *to++ = F(remquo)(x, T(1000), &quotient);
+    *to++ = power, *to++ = whole + quotient; } })");
+  const std::vector<TestType> in{2.5, -0.5, 1234.75, -std::numeric_limits<TestType>::denorm_min(), 1};
+  std::vector<TestType> expected;
+  for (int i = 0; i < 5; ++i) {
+    const auto add = [&](auto... values) { (expected.push_back(static_cast<TestType>(values)), ...); };
+    TestType whole = 0;
+    int power = 0;
+    int quotient = 0;
+    const TestType x = in[i];
+    add(std::ldexp(x, i - 2), std::scalbn(x, -140), std::scalbln(x, 3L), std::lround(x), std::llround(x), std::lrint(x),
+        std::llrint(x), std::logb(x), std::ilogb(x), std::nextafter(x, TestType(1)), std::frexp(x, &power),
+        std::modf(x, &whole), std::remquo(x, TestType(1000), &quotient));
+    add(power, whole + static_cast<TestType>(quotient));
+  }
+  scenario.give("in", in);
+  scenario.keep("out");
+  CHECK(scenario.run().resource("dsp") > 0);
+  CHECK(scenario.saved<TestType>("out") == expected);
+}
+
+TEST_CASE("C sources get the built maths functions too") {
+  Scenario scenario(R"(#include <math.h>
+void top(float a[1]) { int power; a[0] = __builtin_frexpf(ldexpf(a[0], 3), &power) + lround(a[0]); a[0] += power; })",
+                    "", "kernel.c");
+  scenario.give("a", std::vector{1.5F});
+  scenario.keep("a");
+  scenario.run();
+  CHECK(scenario.saved<float>("a") == std::vector{0.75F + 2 + 4});
 }
 
 }  // namespace fsim::test

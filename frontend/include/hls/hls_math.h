@@ -122,6 +122,16 @@ FSIM_AP_CONSTEXPR auto choose(bool first, const Lhs& a, const Rhs& b) {
   FSIM_HLS_TAKES(kNumber)   \
   bool name(T x) { return __builtin_##name(fsim_ap::to_c<fsim_ap::RealFor<T>>(x)); }
 
+#define FSIM_HLS_MIXED(name, Second) \
+  using ::name##f;                   \
+  FSIM_HLS_TAKES(kCFloat)            \
+  T name(T x, Second second) { return std::name(x, second); }
+
+#define FSIM_HLS_TO_INTEGER(name) \
+  using ::name##f;                \
+  FSIM_HLS_TAKES(kCFloat)         \
+  auto name(T x) { return std::name(x); }
+
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace hls {
@@ -239,14 +249,25 @@ T fma(T a, T b, T c) {
   }
 }
 
+FSIM_HLS_MIXED(ldexp, int)
+FSIM_HLS_MIXED(scalbn, int)
+FSIM_HLS_MIXED(scalbln, long)
+FSIM_HLS_MIXED(frexp, int*)
+
+FSIM_HLS_TO_INTEGER(ilogb)
+FSIM_HLS_TO_INTEGER(lround)
+FSIM_HLS_TO_INTEGER(llround)
+FSIM_HLS_TO_INTEGER(lrint)
+FSIM_HLS_TO_INTEGER(llrint)
+
 FSIM_HLS_TAKES(kCFloat)
-T ldexp(T x, int exponent) {
-  if constexpr (sizeof(T) == 4) {
-    return __builtin_ldexpf(x, exponent);
-  } else {
-    return __builtin_ldexp(x, exponent);
-  }
-}
+T modf(T x, T* whole) { return std::modf(x, whole); }
+
+FSIM_HLS_TAKES(kCFloat)
+T remquo(T x, T y, int* quotient) { return std::remquo(x, y, quotient); }
+
+using ::modff;
+using ::remquof;
 
 template <class T, class Result>
 void sincos(const T& x, Result* sine, Result* cosine) {
@@ -270,5 +291,7 @@ void sincosf(float x, float* sine, float* cosine) {
 #undef FSIM_HLS_EXACT
 #undef FSIM_HLS_BINARY
 #undef FSIM_HLS_TEST
+#undef FSIM_HLS_MIXED
+#undef FSIM_HLS_TO_INTEGER
 
 #include "fsim/epilogue.h"
