@@ -101,8 +101,8 @@ class MarkerReader {
   void add_directive(const Marker& marker, int call, int loop) {
     const HlsPragma& pragma = facts_.hls_pragmas[marker.pragma];
     Directive directive = pragma.directive;
-    for (int index = 0; index < count_of(marker.sizes); ++index) {
-      const auto value = kernel_.constant(marker.sizes[index]);
+    for (int index = 0; index < count_of(pragma.number_keys); ++index) {
+      const auto value = kernel_.constant(marker.sizes[index + 1]);
       if (!value) {
         throw Error(ExitCode::BadSource, "bad-directive", pragma.where,
                     fmt::format("'{}' of {} must be a constant", pragma.number_keys[index], directive.name));
@@ -114,7 +114,29 @@ class MarkerReader {
     directive.loop = loop;
     directive.call = call;
     directive.position = symbols_.position(pragma.where);
-    kernel_.hls.directives.push_back(std::move(directive));
+    for (Directive& one : for_each_field(std::move(directive), kernel_.constant(marker.sizes[0]).value_or(0)))
+      kernel_.hls.directives.push_back(std::move(one));
+  }
+
+  // A directive on a struct of `bytes`, or on an array of them, is one on each of its fields.
+  [[nodiscard]] std::vector<Directive> for_each_field(Directive directive, std::int64_t bytes) const {
+    if (directive.array == kNone || directive.name == "dependence") return {directive};
+    const Array& array = kernel_.arrays[directive.array];
+    const std::int64_t first = floor_mod(directive.offset, array.element.bytes);
+    std::vector<Member> fields = array.members;
+    std::erase_if(fields, [&](const Member& field) { return field.offset < first || field.offset >= first + bytes; });
+    if (fields.empty() || (fields.size() == 1 && (bytes != array.element.bytes || fields[0].dims.empty())))
+      return {directive};
+    // A pointer to a row counts dimensions from that row, whatever dimensions a field adds.
+    const int outer = array.dims.empty() ? 1 + count_of(array.row_dims) : count_of(array.dims);
+    const int skipped = directive.rank == 0 ? 0 : outer - directive.rank;
+    if (const std::int64_t dim = directive.number("dim").value_or(1); dim > 0 && skipped > 0)
+      directive.numbers["dim"] = dim + skipped;
+    directive.rank = 0;
+    std::vector<Directive> all;
+    all.reserve(fields.size());
+    for (const Member& field : fields) all.emplace_back(directive).offset = field.offset;
+    return all;
   }
 
   const std::vector<Marker>& markers_;

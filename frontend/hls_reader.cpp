@@ -78,7 +78,7 @@ class HlsReader : public BaseReader {
     for (int variable = 0; variable < std::max(count_of(parsed.variables), 1); ++variable) {
       append(out, {before_lone_statement() ? "__FSIM_PREFIX" : "__FSIM_STATEMENT", "(", index}, place);
       if (parsed.variables.empty()) {
-        append(out, {",", "0"}, place);
+        append(out, {",", "0", ",", "0"}, place);
       } else {
         add_argument("__FSIM_VARIABLE", parsed.variables[variable]);
       }

@@ -213,4 +213,54 @@ each: for (int i = 1; i < 200; ++i) {
   CHECK(scenario.run({"device=xc7z020clg400-1"}).loop("each")["ii"] == 1);
 }
 
+TEST_CASE("a pragma on a struct reaches all its fields under any name") {
+  const auto [parameter, argument, tile] = GENERATE(table<std::string, std::string, std::string>({
+      {"Tile& other", "one", "other"},
+      {"Tile* other", "&one", "(*other)"},
+      {"Tile& other", "nest.inner", "other"},
+  }));
+  CAPTURE(parameter, argument);
+  const Report report = Scenario::hls(R"(struct Tile { int a[256], b[256]; };
+struct Nest { int before[256]; Tile inner; };
+void fold()" + parameter + R"(, int in[256], int out[64]) {
+#pragma HLS array_partition variable=other cyclic factor=4
+  Tile& tile = )" + tile + R"(;
+  for (int i = 0; i < 256; ++i) tile.a[i] = tile.b[255 - i] = in[i];
+  for (int i = 0; i < 64; ++i) out[i] = tile.a[i] ^ tile.b[i]; }
+void top(int in[256], int out[64]) { Tile one; Nest nest; fold()" +
+                                      argument + ", in, out); }")
+                            .run();
+  for (const char* field : {".a", ".b"})
+    CHECK(report.array((argument == "nest.inner" ? argument : "one") + field)["banks"] == 4);
+  CHECK(report.warnings.empty());
+}
+
+TEST_CASE("a pragma may name a pointer to what has no size") {
+  const Report report = Scenario::hls(R"(void clear(void* words) {
+#pragma HLS array_partition variable=words cyclic factor=2
+  for (int i = 0; i < 64; ++i) static_cast<int*>(words)[i] = 0; }
+void top(int a[64]) { clear(a); })")
+                            .run();
+  CHECK(report.array("a")["banks"] == 2);
+}
+
+TEST_CASE("a pragma on a struct of streams gives each its depth") {
+  const Report report = Scenario::hls(R"(#include <hls_stream.h>
+struct Link { hls::stream<int> first, second; };
+void send(Link& to) {
+#pragma HLS stream variable=to depth=16
+  for (int i = 0; i < 16; ++i) to.second.write(i);
+  to.first.write(1); }
+void receive(Link& from, int out[16]) {
+  const int first = from.first.read();
+  for (int i = 0; i < 16; ++i) out[i] = from.second.read() + first; }
+void top(int out[16]) {
+#pragma HLS dataflow
+  Link link;
+  send(link);
+  receive(link, out); })")
+                            .run();
+  for (const char* stream : {"link.first", "link.second"}) CHECK(report.array(stream)["layout"] == "fifo of 16");
+}
+
 }  // namespace fsim::test
