@@ -56,12 +56,22 @@ llvm::Function& choose_top(llvm::Module& module, const CompileRequest& request, 
                                 fmt::join(roots.empty() ? names : roots, ", ")));
 }
 
+bool is_for_loop(const std::string& directive) {
+  return directive == "pipeline" || directive == "unroll" || directive == "dataflow" || directive == "dependence" ||
+         directive.starts_with("loop_");
+}
+
 // Replaces the markers by Task nodes for the calls, and by the kernel's directives.
 class MarkerReader {
  public:
   MarkerReader(const std::vector<Marker>& markers, const std::vector<Hls::Call>& functions, const SourceFacts& facts,
-               Symbols& symbols, Kernel& kernel)
-      : markers_(markers), functions_(functions), facts_(facts), symbols_(symbols), kernel_(kernel) {}
+               Symbols& symbols, Kernel& kernel, Warnings& warnings)
+      : markers_(markers),
+        functions_(functions),
+        facts_(facts),
+        symbols_(symbols),
+        kernel_(kernel),
+        warnings_(warnings) {}
 
   void read(Nodes& nodes, int call, int loop) {
     auto next = nodes.begin();
@@ -77,7 +87,10 @@ class MarkerReader {
     while (next != end) {
       Node node = std::move(*next++);
       if (node.kind != Node::Kind::Fence) {
-        if (node.kind == Node::Kind::Loop) node.site = kernel_.sites++;
+        if (node.kind == Node::Kind::Loop) {
+          node.site = kernel_.sites++;
+          loops_read_[call].push_back(node.index);
+        }
         read(node.body, call, node.kind == Node::Kind::Loop ? node.index : loop);
         taken.push_back(std::move(node));
         continue;
@@ -98,6 +111,23 @@ class MarkerReader {
     return taken;
   }
 
+  // The loop that the source has around a pragma, whose marker is in `around`. They differ in a branch that leaves the
+  // loop, which the compiler puts after it. Gives nothing if the compiler has found the loop to be none.
+  std::optional<int> loop_of(const HlsPragma& pragma, int call, int around) {
+    const auto is_at = [&](int loop, const Location& place) {
+      const Location where = kernel_.locate(kernel_.loops[loop].position);
+      return std::tie(where.file, where.line, where.column) == std::tie(place.file, place.line, place.column);
+    };
+    const auto is_around = [&](const Location& place) { return is_at(around, place); };
+    if (pragma.loops.empty()) return around;
+    // A loop that a goto makes has no place among them.
+    if (around != kNone && (is_around(pragma.loops.back()) || llvm::none_of(pragma.loops, is_around))) return around;
+    for (const int loop : llvm::reverse(loops_read_[call])) {
+      if (is_at(loop, pragma.loops.back())) return loop;
+    }
+    return std::nullopt;
+  }
+
   void add_directive(const Marker& marker, int call, int loop) {
     const HlsPragma& pragma = facts_.hls_pragmas[marker.pragma];
     Directive directive = pragma.directive;
@@ -111,7 +141,13 @@ class MarkerReader {
     }
     directive.array = marker.local;
     directive.offset = marker.offset;
-    directive.loop = loop;
+    const std::optional<int> own_loop = loop_of(pragma, call, loop);
+    if (!own_loop && is_for_loop(directive.name)) {
+      warnings_.add("directive-ignored", pragma.where,
+                    fmt::format("{} has no effect, since its loop never repeats", directive.name));
+      return;
+    }
+    directive.loop = own_loop.value_or(loop);
     directive.call = call;
     directive.position = symbols_.position(pragma.where);
     for (Directive& one : for_each_field(std::move(directive), kernel_.constant(marker.sizes[0]).value_or(0)))
@@ -144,15 +180,17 @@ class MarkerReader {
   const SourceFacts& facts_;
   Symbols& symbols_;
   Kernel& kernel_;
+  Warnings& warnings_;
+  std::map<int, std::vector<int>> loops_read_;  // by call
 };
 
 }  // namespace
 
-void lower_hls(llvm::Function& top, SourceFacts& facts, Symbols& symbols, Kernel& kernel) {
+void lower_hls(llvm::Function& top, SourceFacts& facts, Symbols& symbols, Kernel& kernel, Warnings& warnings) {
   kernel.hls.calls.push_back({top.getSubprogram()->getName().str(), symbols.position(*top.getSubprogram())});
   const std::vector<Hls::Call> functions = normalise_hls(top, facts, symbols);
   const std::vector<Marker> markers = lower(top, facts, symbols, kernel);
-  MarkerReader(markers, functions, facts, symbols, kernel).read(kernel.body, 0, kNone);
+  MarkerReader(markers, functions, facts, symbols, kernel, warnings).read(kernel.body, 0, kNone);
 }
 
 Compiled compile_hls(const CompileRequest& request, Warnings& warnings) {
@@ -164,7 +202,7 @@ Compiled compile_hls(const CompileRequest& request, Warnings& warnings) {
   Symbols symbols(kernel, normal_file_name(request.headers.string()));
   llvm::Function& top = choose_top(*module, request, symbols, compiled.kernel_names);
   symbols.read_hls_signature(top, facts);
-  lower_hls(top, facts, symbols, kernel);
+  lower_hls(top, facts, symbols, kernel, warnings);
   remove_dead_code(kernel);
   return compiled;
 }

@@ -6,6 +6,6 @@
 namespace fsim {
 
 // Fills in the code, the calls and the directives of `kernel`, whose signature has been read.
-void lower_hls(llvm::Function& top, SourceFacts& facts, Symbols& symbols, Kernel& kernel);
+void lower_hls(llvm::Function& top, SourceFacts& facts, Symbols& symbols, Kernel& kernel, Warnings& warnings);
 
 }  // namespace fsim

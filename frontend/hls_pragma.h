@@ -14,6 +14,7 @@ struct HlsPragma {
   Directive directive;                   // its name and its words
   std::vector<std::string> number_keys;  // in the order of its marker's arguments
   Location where;
+  std::vector<Location> loops;  // around it in its function's source, the innermost last
 };
 
 // A pragma, with the tokens that only the compiler can make sense of.

@@ -2,6 +2,8 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/AST/StmtCXX.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
 #include <fmt/format.h>
@@ -12,6 +14,33 @@ namespace fsim {
 namespace {
 
 namespace tok = clang::tok;
+
+// The index of the pragma, if this is the call that stands for one.
+std::optional<std::size_t> pragma_in(const clang::Stmt& statement) {
+  const auto* call = llvm::dyn_cast<clang::CallExpr>(&statement);
+  if (call == nullptr || call->getNumArgs() == 0) return std::nullopt;
+  const clang::Expr* callee = call->getCallee()->IgnoreImpCasts();
+  clang::DeclarationName name;
+  if (const auto* known = llvm::dyn_cast<clang::DeclRefExpr>(callee)) name = known->getNameInfo().getName();
+  if (const auto* in_template = llvm::dyn_cast<clang::OverloadExpr>(callee)) name = in_template->getName();
+  const auto* index = llvm::dyn_cast<clang::IntegerLiteral>(call->getArg(0));
+  if (index == nullptr || name.getAsString() != "__fsim_hls_pragma") return std::nullopt;
+  return index->getValue().getZExtValue();
+}
+
+// If it is written as a number or a bool.
+std::optional<bool> literal_truth(const clang::Expr* condition) {
+  condition = condition->IgnoreParenImpCasts();
+  if (const auto* flag = llvm::dyn_cast<clang::CXXBoolLiteralExpr>(condition)) return flag->getValue();
+  if (const auto* number = llvm::dyn_cast<clang::IntegerLiteral>(condition)) return !number->getValue().isZero();
+  return std::nullopt;
+}
+
+// The `do ... while (0)` of a macro is none.
+bool is_loop(const clang::Stmt& statement) {
+  if (const auto* once = llvm::dyn_cast<clang::DoStmt>(&statement)) return literal_truth(once->getCond()) != false;
+  return llvm::isa<clang::ForStmt, clang::WhileStmt, clang::CXXForRangeStmt>(statement);
+}
 
 class HlsReader : public BaseReader {
  public:
@@ -99,13 +128,16 @@ class HlsReader : public BaseReader {
       if (array != nullptr)
         facts_.parameter_extents[{function.getNameAsString(), parameter->getNameAsString()}] = array->getSExtSize();
     }
-    visit(function.getBody());
+    visit(function.getBody(), {});
   }
 
-  void visit(const clang::Stmt* statement) {
+  void visit(const clang::Stmt* statement, const std::vector<Location>& loops) {
     if (statement == nullptr) return;
     if (const auto* label = llvm::dyn_cast<clang::LabelStmt>(statement)) note_label(*label);
-    for (const clang::Stmt* child : statement->children()) visit(child);
+    if (const auto index = pragma_in(*statement)) facts_.hls_pragmas[*index].loops = loops;
+    std::vector<Location> inside = llvm::isa<clang::LambdaExpr>(statement) ? std::vector<Location>() : loops;
+    if (is_loop(*statement)) inside.push_back(locate(statement->getBeginLoc()));
+    for (const clang::Stmt* child : statement->children()) visit(child, inside);
   }
 
   std::string top_;

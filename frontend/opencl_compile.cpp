@@ -116,7 +116,7 @@ Compiled compile_opencl(const CompileRequest& request, Warnings& warnings) {
   place_arguments(function, symbols, kernel);
   try {
     if (shape.single_item) {
-      lower_hls(function, facts, symbols, kernel);
+      lower_hls(function, facts, symbols, kernel, warnings);
     } else {
       normalise(function, kernel.fcuda);
       lower(function, facts, symbols, kernel);

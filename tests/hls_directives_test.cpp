@@ -263,4 +263,29 @@ void top(int out[16]) {
   for (const char* stream : {"link.first", "link.second"}) CHECK(report.array(stream)["layout"] == "fifo of 16");
 }
 
+TEST_CASE("a pragma in a branch that leaves its loop belongs to that loop") {
+  const std::string leave = GENERATE("break", "return");
+  const std::string head = GENERATE("void scan(int a[64]) {", "template <class T> void scan(T* a) {");
+  const Report report = Scenario::hls(head + R"(
+find: for (int i = 0; i < 64; ++i) {
+  if (a[i] < 0) {
+#pragma HLS pipeline II=5
+    a[0] = i; )" + leave + R"(; }
+  a[i] += 1; } }
+void top(int a[64]) { scan(a); })")
+                            .run();
+  CHECK(report.loop("find")["ii"] == 5);
+  CHECK(report.warnings.empty());
+}
+
+TEST_CASE("a pragma of a loop that never repeats does not pass to the loop around it") {
+  const Report report = Scenario::hls(R"(void top(int a[64]) {
+outer: for (int i = 0; i < 64; ++i) while (true) {
+#pragma HLS pipeline II=5
+  a[i] = i; break; } })")
+                            .run();
+  CHECK(report.loop("outer")["ii"] == 1);
+  CHECK_THAT(report.warnings, Mentions({"kernel.cpp:3:", "never repeats", "[directive-ignored]"}));
+}
+
 }  // namespace fsim::test
