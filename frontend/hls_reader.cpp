@@ -42,6 +42,35 @@ bool is_loop(const clang::Stmt& statement) {
   return llvm::isa<clang::ForStmt, clang::WhileStmt, clang::CXXForRangeStmt>(statement);
 }
 
+// Not counting those of inner loops and switches.
+bool has_break(const clang::Stmt* statement) {
+  if (statement == nullptr || is_loop(*statement) || llvm::isa<clang::DoStmt, clang::SwitchStmt>(statement))
+    return false;
+  return llvm::isa<clang::BreakStmt>(statement) || llvm::any_of(statement->children(), has_break);
+}
+
+bool has_label(const clang::Stmt* statement) {
+  return statement != nullptr &&
+         (llvm::isa<clang::LabelStmt, clang::SwitchCase>(statement) || llvm::any_of(statement->children(), has_label));
+}
+
+// Whether its form alone shows that control never goes on to the next statement.
+bool always_leaves(const clang::Stmt* statement) {
+  if (statement == nullptr) return false;
+  statement = statement->stripLabelLikeStatements();
+  if (const auto* branch = llvm::dyn_cast<clang::IfStmt>(statement))
+    return always_leaves(branch->getThen()) && always_leaves(branch->getElse());
+  if (const auto* loop = llvm::dyn_cast<clang::WhileStmt>(statement))
+    return literal_truth(loop->getCond()) == true && !has_break(loop->getBody());
+  if (const auto* loop = llvm::dyn_cast<clang::ForStmt>(statement))
+    return loop->getCond() == nullptr && !has_break(loop->getBody());
+  if (!llvm::isa<clang::CompoundStmt>(statement))
+    return llvm::isa<clang::ReturnStmt, clang::BreakStmt, clang::ContinueStmt, clang::GotoStmt>(statement);
+  bool left = false;
+  for (const clang::Stmt* child : statement->children()) left = always_leaves(child) || (left && !has_label(child));
+  return left;
+}
+
 class HlsReader : public BaseReader {
  public:
   HlsReader(clang::CompilerInstance& compiler, std::string top, SourceFacts& facts, Warnings& warnings,
@@ -128,16 +157,28 @@ class HlsReader : public BaseReader {
       if (array != nullptr)
         facts_.parameter_extents[{function.getNameAsString(), parameter->getNameAsString()}] = array->getSExtSize();
     }
-    visit(function.getBody(), {});
+    visit(function.getBody(), {}, true);
   }
 
-  void visit(const clang::Stmt* statement, const std::vector<Location>& loops) {
+  void visit(const clang::Stmt* statement, const std::vector<Location>& loops, bool reached) {
     if (statement == nullptr) return;
     if (const auto* label = llvm::dyn_cast<clang::LabelStmt>(statement)) note_label(*label);
-    if (const auto index = pragma_in(*statement)) facts_.hls_pragmas[*index].loops = loops;
+    if (const auto index = pragma_in(*statement)) {
+      HlsPragma& pragma = facts_.hls_pragmas[*index];
+      pragma.loops = loops;
+      if (!reached) {
+        warnings_.add("directive-ignored", pragma.where,
+                      fmt::format("{} has no effect where no path leads, as after a return or a break; move it up",
+                                  pragma.directive.name));
+      }
+    }
     std::vector<Location> inside = llvm::isa<clang::LambdaExpr>(statement) ? std::vector<Location>() : loops;
     if (is_loop(*statement)) inside.push_back(locate(statement->getBeginLoc()));
-    for (const clang::Stmt* child : statement->children()) visit(child, inside);
+    for (const clang::Stmt* child : statement->children()) {
+      reached = reached || has_label(child);
+      visit(child, inside, reached);
+      if (llvm::isa<clang::CompoundStmt>(statement) && always_leaves(child)) reached = false;
+    }
   }
 
   std::string top_;

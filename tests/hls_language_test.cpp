@@ -288,4 +288,18 @@ void top(float a[1]) { int power; a[0] = __builtin_frexpf(ldexpf(a[0], 3), &powe
   CHECK(scenario.saved<float>("a") == std::vector{0.75F + 2 + 4});
 }
 
+TEST_CASE("a pragma that no path reaches is named in a warning") {
+  const auto [before, lost] = GENERATE(table<std::string, bool>({
+      {"return a[0];", true},
+      {"if (a[0]) return 1; else { return 2; }", true},
+      {"for (;;) if (++a[0] > 5) return 1;", true},
+      {"for (;;) if (++a[0] > 5) break;", false},
+      {"if (a[0]) goto on; return 1; on: a[1] = 0;", false},
+  }));
+  CAPTURE(before);
+  const Report report =
+      Scenario::hls("int top(int a[2]) { " + before + "\n#pragma HLS array_partition variable=a\nreturn a[1]; }").run();
+  CHECK(Mentions({"kernel.cpp:2:", "no path", "[directive-ignored]"}).match(report.warnings) == lost);
+}
+
 }  // namespace fsim::test
