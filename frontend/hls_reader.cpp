@@ -83,7 +83,11 @@ class HlsReader : public BaseReader {
       warnings_.add("directive-ignored", locate(place),
                     fmt::format("the pragma '{}' is not modelled", spell(tokens).front()));
     });
-    preprocessor_.setTokenWatcher([this](const clang::Token& token) { last_ = {token.getKind(), last_[0], last_[1]}; });
+    preprocessor_.setTokenWatcher([this](const clang::Token& token) {
+      note_body();
+      last_ = {token.getKind(), last_[0], last_[1]};
+      depth_ += (token.is(tok::l_brace) ? 1 : 0) - (token.is(tok::r_brace) ? 1 : 0);
+    });
   }
 
   // A test bench is not run.
@@ -98,6 +102,24 @@ class HlsReader : public BaseReader {
   }
 
  private:
+  [[nodiscard]] const clang::DeclContext* context() const {
+    return compiler_.hasSema() ? compiler_.getSema().CurContext : nullptr;
+  }
+
+  // The first brace that is met in a class or a function opens its body.
+  void note_body() {
+    if (last_[0] == tok::l_brace) body_depths_.try_emplace(context(), depth_);
+  }
+
+  // The parser lags: it is still in the class during a method's body, and in a function just after its last brace.
+  bool in_function() {
+    note_body();
+    if (context() == nullptr || context()->getRedeclContext()->isFileContext()) return false;
+    const auto body = body_depths_.find(context());
+    if (!context()->isRecord()) return body == body_depths_.end() || depth_ >= body->second;
+    return body != body_depths_.end() && depth_ > body->second;
+  }
+
   // Whether the grammar has room here for only the statement that follows.
   [[nodiscard]] bool before_lone_statement() const {
     const tok::TokenKind last = last_[0] == tok::colon && last_[1] == tok::identifier ? last_[2] : last_[0];
@@ -113,8 +135,7 @@ class HlsReader : public BaseReader {
   }
 
   void read_pragma(const Tokens& tokens, clang::SourceLocation place) {
-    const clang::DeclContext* context = compiler_.getSema().CurContext;
-    if (context == nullptr || context->getRedeclContext()->isFileContext()) {
+    if (!in_function()) {
       warnings_.add("directive-ignored", locate(place), "an HLS pragma has no effect outside a function's body");
       return;
     }
@@ -183,6 +204,8 @@ class HlsReader : public BaseReader {
 
   std::string top_;
   std::array<tok::TokenKind, 3> last_{};  // the latest first
+  int depth_ = 0;                         // of braces
+  std::map<const clang::DeclContext*, int> body_depths_;
 };
 
 }  // namespace

@@ -302,4 +302,20 @@ TEST_CASE("a pragma that no path reaches is named in a warning") {
   CHECK(Mentions({"kernel.cpp:2:", "no path", "[directive-ignored]"}).match(report.warnings) == lost);
 }
 
+TEST_CASE("a pragma outside a function is named in a warning, and one in a method is not") {
+  const std::string pragma = "\n#pragma HLS inline\n";
+  const auto [text, outside] = GENERATE_COPY(table<std::string, bool>({
+      {"struct S {" + pragma + "int v; int get() { return v; } };", true},
+      {"struct S { int v; int get() { return v; }" + pragma + "};", true},
+      {"template <class T> class B { T v;" + pragma + "}; struct S : B<int> { int get() { return 1; } };", true},
+      {"struct S { int get(); }; int S::get() { return 1; }" + pragma, true},
+      {"struct S { int v; int get() {" + pragma + "return v; } };", false},
+      {"struct B {}; struct S final : B { struct I {}; S() : v{1} {" + pragma + "} int get() { return v; } int v; };",
+       false},
+  }));
+  CAPTURE(text);
+  const Report report = Scenario::hls(text + "\nint top() { return S().get(); }", "kernel: top").run();
+  CHECK(Mentions({"kernel.cpp:2:", "outside a function", "[directive-ignored]"}).match(report.warnings) == outside);
+}
+
 }  // namespace fsim::test
