@@ -3,6 +3,7 @@
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/Utils.h>
+#include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -38,6 +39,30 @@ std::string sha256(llvm::StringRef bytes) {
   return llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(bytes)), /*LowerCase=*/true);
 }
 
+// As with any compiler, a source's own #define wins over -D. The figures would then pass for those of the other value.
+class RedefinitionWatcher : public clang::PPCallbacks {
+ public:
+  RedefinitionWatcher(clang::Preprocessor& preprocessor, Warnings& warnings)
+      : preprocessor_(preprocessor), warnings_(warnings) {}
+
+  void MacroDefined(const clang::Token& name, const clang::MacroDirective* directive) override {
+    const auto* given = llvm::dyn_cast_or_null<clang::DefMacroDirective>(directive->getPrevious());
+    const clang::SourceManager& sources = preprocessor_.getSourceManager();
+    if (given == nullptr || sources.getFilename(given->getLocation()) != kDefinesFile ||
+        sources.getFilename(name.getLocation()) == kDefinesFile || sources.isInSystemHeader(name.getLocation()) ||
+        directive->getMacroInfo()->isIdenticalTo(*given->getInfo(), preprocessor_, /*Syntactically=*/true))
+      return;
+    const clang::PresumedLoc place = sources.getPresumedLoc(name.getLocation());
+    warnings_.add("setting-unused", {normal_file_name(place.getFilename()), static_cast<int>(place.getLine())},
+                  fmt::format("this replaces the value that -D or 'define' gives {0}; put #ifndef {0} around it",
+                              name.getIdentifierInfo()->getName().str()));
+  }
+
+ private:
+  clang::Preprocessor& preprocessor_;
+  Warnings& warnings_;
+};
+
 class ParseAction : public clang::EmitLLVMOnlyAction {
  public:
   ParseAction(llvm::LLVMContext& context, const CompileRequest& request, Side side, SourceFacts& facts,
@@ -54,6 +79,8 @@ class ParseAction : public clang::EmitLLVMOnlyAction {
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef file) override {
+    compiler.getPreprocessor().addPPCallbacks(
+        std::make_unique<RedefinitionWatcher>(compiler.getPreprocessor(), warnings_));
     if (request_.language == Language::Cuda) {
       compiler.getPreprocessor().addPPCallbacks(collector_.watch_includes(compiler.getSourceManager()));
       compiler.getPreprocessor().addPPCallbacks(

@@ -204,5 +204,13 @@ class CommandLine(unittest.TestCase):
                 self.assertIn("[internal]", running.stderr.read())
         self.assertEqual(running.returncode, 1)
 
+    def test_a_macro_that_the_source_defines_again_gets_a_warning(self):
+        launch = ["--set", "launch={grid: 1, block: 1}"]
+        for name, code, more in (("k.cu", "__global__ void k() {}", launch), ("k.cl", "kernel void k() {}", []), ("k.cpp", "void k(int a[N]) { a[0] = 1; }", []),
+                                 ("main.cu", "__global__ void k() {}\nint main() { k<<<1, 1>>>(); }", [])):
+            (self.folder / name).write_text("#ifndef M\n#define M 4\n#endif\n#define N 4\n" + code)
+            self.assertRegex(fsim("run", self.folder / name, *more, "-DN=8").stderr, rf"^\S*{name}:4: warning: .*#ifndef N.*\[setting-unused\]\n$")
+            self.assertEqual(fsim("run", self.folder / name, *more, "-DN=4", "-DM=8").stderr, "")
+
 
 unittest.main()
