@@ -25,6 +25,9 @@ struct Entry {
   Location where;
   std::filesystem::path folder;  // that its file names start from
 
+  // Whether --set or a study's point gave it, and not a file.
+  [[nodiscard]] bool is_override() const { return where.line == 0 && where.file.starts_with("--set "); }
+
   // Null if the key is absent. This entry must be a map, or empty.
   [[nodiscard]] const Entry* find(const std::string& name) const;
   // An empty entry if the key is absent.

@@ -72,6 +72,7 @@ void move_paths(Entry& entry, const std::filesystem::path& folder) {
 void write_best(const PointRunner& runner, const PointSettings& settings, const std::filesystem::path& folder) {
   Entry config = runner.config_with(settings);
   for (const std::string& define : runner.options().defines) {
+    if (is_set_over(define, config)) continue;
     const std::size_t equals = define.find('=');
     const std::string value = equals == std::string::npos ? "1" : define.substr(equals + 1);
     set_key(config, fmt::format("define.{}={}", define.substr(0, equals), nlohmann::json(value).dump()));

@@ -45,6 +45,10 @@ void check_sources(const std::vector<std::string>& sources) {
 
 }  // namespace
 
+bool is_set_over(const std::string& define, const Entry& config) {
+  return config["define"][define.substr(0, define.find('='))].is_override();
+}
+
 CompileRequest compile_request(const RunOptions& options, const Entry& config) {
   check_sources(options.sources);
   CompileRequest request{
@@ -55,7 +59,8 @@ CompileRequest compile_request(const RunOptions& options, const Entry& config) {
   if (request.language == Language::Hls && !lower_case(config["tool"]["name"].text).starts_with("vivado"))
     request.defines.emplace_back("__VITIS_HLS__");
   for (const Entry& define : config["define"].members()) request.defines.push_back(define.key + "=" + define.word());
-  std::ranges::copy(options.defines, std::back_inserter(request.defines));
+  std::ranges::copy_if(options.defines, std::back_inserter(request.defines),
+                       [&](const std::string& define) { return !is_set_over(define, config); });
   const Entry* kernel = config.find("kernel");
   if (kernel != nullptr) request.kernel = kernel->word();
   request.kernel_setting =

@@ -37,6 +37,8 @@ struct Reports {
   Target target;
 };
 
+// Whether --set or a study's point has given another value to the macro of this -D option.
+bool is_set_over(const std::string& define, const Entry& config);
 CompileRequest compile_request(const RunOptions& options, const Entry& config);
 
 Reports run(const RunOptions& options, Warnings& warnings);

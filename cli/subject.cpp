@@ -54,6 +54,11 @@ std::unique_ptr<Subject> prepare(const RunOptions& options, const Entry& config,
                                  Warnings& warnings) {
   if (const Entry* unused = config.find("codesign"))
     warnings.add("setting-unused", unused->where, "only fsim codesign reads 'codesign'");
+  for (const std::string& define : options.defines) {
+    if (is_set_over(define, config))
+      warnings.add("setting-unused", {},
+                   fmt::format("-D{} has no effect, since --set or 'sweep' defines it too", define));
+  }
   const CompileRequest request = compile_request(options, config);
   const bool one_kernel = options.one_kernel || config.find("launch") != nullptr || config.find("args") != nullptr;
   if (request.language == Language::Cuda && !one_kernel) {

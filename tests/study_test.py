@@ -25,6 +25,12 @@ add:
   for (int i = 0; i < 4096; ++i) sum += a[i];
   return sum;
 }"""
+SIZED = """#ifndef N
+#define N 8
+#endif
+void fill(int a[N]) {
+  for (int i = 0; i < N; ++i) a[i] = i;
+}"""
 PROGRAM = """#include <cstdio>
 __global__ void twice(float* v) { v[blockIdx.x * 64 + threadIdx.x] *= 2; }
 int main() {
@@ -225,6 +231,14 @@ class Studies(unittest.TestCase):
         change = next(change for change in self.report("advise", *MATMUL, "-DPAD=0")["changes"] if change["edits_source"])
         self.assertEqual((change["cycles"], change["options"]), (self.report("run", *MATMUL, "-DPAD=1")["cycles"], ""))
         self.assertEqual((self.folder / "kernel.cu").read_text(), source)
+
+    def test_a_list_of_macros_wins_over_the_compiler_option(self):
+        (self.folder / "k.cpp").write_text(SIZED)
+        done = self.fsim("explore", "k.cpp", "-DN=900", "--set", "sweep={define.N: [100]}", "--evaluations", 1, "--out", "study")
+        self.assertIn("-DN=900 has no effect", done.stderr)
+        cycles = self.report("run", "k.cpp", "-DN=100")["cycles"]
+        self.assertEqual(self.points("study")[0]["cycles"], cycles)
+        self.assertEqual(self.report("run", "k.cpp", "--config", "study/best.yaml")["cycles"], cycles)
 
 
 unittest.main()
