@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "cli/config.h"
+#include "cli/files.h"
 #include "cli/warnings.h"
 #include "report/escape.h"
 #include "study/workers.h"
@@ -42,6 +43,28 @@ PointSettings main_settings(const Point* point) {
   return settings;
 }
 
+bool has_word(const std::string& text, const std::string& word) {
+  const auto is_letter = [&](std::size_t at) {
+    return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
+  };
+  for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
+    if ((at == 0 || !is_letter(at - 1)) && !is_letter(at + word.size())) return true;
+  }
+  return false;
+}
+
+// The library's own macros need not be in the sources.
+void check_macros(const PointSettings& settings, const Subject& subject, const Entry& sweep, Warnings& warnings) {
+  constexpr std::string_view kDefine = "define.";
+  for (const PointSetting& setting : settings) {
+    if (!setting.key.starts_with(kDefine)) continue;
+    const std::string name = setting.key.substr(kDefine.size());
+    const auto has_it = [&](const auto& source) { return has_word(read_file(source.first, {}), name); };
+    if (name != "NDEBUG" && !name.starts_with('_') && std::ranges::none_of(subject.source_hashes, has_it))
+      warnings.add("setting-unused", sweep.where, fmt::format("no source mentions the macro '{}'", name));
+  }
+}
+
 }  // namespace
 
 std::string as_options(const PointSettings& settings) {
@@ -76,6 +99,7 @@ Subject& PointRunner::subject(const PointSettings& settings) {
   subject_ = prepare(options_, config, read_limits(config), of_subject_);
   key_ = key;
   add_all(warnings_, of_subject_.all());
+  check_macros(settings, *subject_, config_["sweep"], warnings_);
   return *subject_;
 }
 

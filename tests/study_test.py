@@ -240,5 +240,13 @@ class Studies(unittest.TestCase):
         self.assertEqual(self.points("study")[0]["cycles"], cycles)
         self.assertEqual(self.report("run", "k.cpp", "--config", "study/best.yaml")["cycles"], cycles)
 
+    def test_a_list_for_a_macro_that_no_source_has_gets_a_warning(self):
+        (self.folder / "k.cpp").write_text(SIZED)
+        (self.folder / "main.cu").write_text(PROGRAM)
+        (self.folder / "host.c").write_text("int size(void) { return N; }")
+        for sources in (["k.cpp"], ["main.cu", "host.c"]):
+            done = self.fsim("sweep", *sources, "--set", "sweep={define.N: [4], define.n: [4, 8]}", "--out", "study-" + sources[0])
+            self.assertEqual(re.findall(r"the macro '(\w+)' \[setting-unused\]", done.stderr), ["n"])
+
 
 unittest.main()
