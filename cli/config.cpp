@@ -41,15 +41,20 @@ auto factor_or(const char* word, int meaning) {
 
 bool read_flag(const Entry& entry) { return entry.flag(); }
 
-// A later entry for the same name takes the place of an earlier one.
+// A kernel's own entry changes only the keys that it has.
 template <typename Settings>
 Settings& entry_for(std::vector<Settings>& all, const Entry& entry) {
-  std::erase_if(all, [&](const Settings& settings) { return settings.name == entry.key; });
-  return all.emplace_back(Settings{entry.key, entry.where});
+  const auto common = std::ranges::find(all, entry.key, &Settings::name);
+  Settings& settings = common != all.end() ? *common : all.emplace_back(Settings{entry.key});
+  settings.where = entry.where;
+  return settings;
 }
 
 void read_loop(const Entry& entry, LoopSettings& loop, Warnings& warnings) {
   entry.allow_only("unroll pipeline ii");
+  // The common keys give way where they would contradict these.
+  if (entry.find("ii") != nullptr) loop.pipeline = {};
+  if (entry.find("pipeline") != nullptr && !entry["pipeline"].flag()) loop.ii = {};
   read_setting(entry, "unroll", loop.unroll, factor_or("full", Loop::kFully));
   read_setting(entry, "pipeline", loop.pipeline, read_flag);
   read_setting(entry, "ii", loop.ii, integer_up_to(kMostFactor));
@@ -75,6 +80,7 @@ Partition read_partition(const Entry& entry, int default_dim, Warnings& warnings
 void read_array(const Entry& entry, ArraySettings& array, Warnings& warnings) {
   entry.allow_only("partition storage");
   read_setting(entry, "storage", array.storage, one_of("ram_1p ram_2p ram_s2p ram_t2p ram_1wnr rom_1p rom_2p rom_np"));
+  if (entry.find("partition") != nullptr) array.partitions.clear();
   for (const Entry& item : entry["partition"].as_list()) {
     const Partition partition = read_partition(item, count_of(array.partitions) + 1, warnings);
     const auto clashes = [&](const Partition& other) {

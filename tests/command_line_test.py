@@ -212,5 +212,14 @@ class CommandLine(unittest.TestCase):
             self.assertRegex(fsim("run", self.folder / name, *more, "-DN=8").stderr, rf"^\S*{name}:4: warning: .*#ifndef N.*\[setting-unused\]\n$")
             self.assertEqual(fsim("run", self.folder / name, *more, "-DN=4", "-DM=8").stderr, "")
 
+    def test_a_kernels_own_key_of_a_loop_or_an_array_keeps_the_other_common_ones(self):
+        def figures(design):
+            report = json.loads(fsim(*MATMUL, "--set", f"design={{unroll: 4, {design}}}", "--json", "-").stdout)
+            return report["cycles"], report["resources"]
+
+        split = "partition: {type: cyclic, factor: 4, dim: 2}"
+        self.assertEqual(figures(f"loops: {{dot: {{unroll: 2}}}}, arrays: {{Bs: {{{split}}}}}, kernels: {{matmul: {{loops: {{dot: {{ii: 2}}}}, arrays: {{Bs: {{storage: ram_1p}}}}}}}}"),
+                         figures(f"loops: {{dot: {{unroll: 2, ii: 2}}}}, arrays: {{Bs: {{{split}, storage: ram_1p}}}}"))
+
 
 unittest.main()
