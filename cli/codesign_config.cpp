@@ -141,8 +141,8 @@ std::string base_name(const std::string& kernel) { return kernel.substr(0, kerne
 
 // The more particular setting wins, and a list wins over a value.
 Grid grid_for(const std::string& name, const Entry& config, const Grid& ranges, const WholeProgram& program) {
-  const std::string prefix = design_prefix(program, name);
-  Grid grid = derive_space(program);
+  const std::string prefix = design_prefix(program, name, config);
+  Grid grid = derive_space(program, config);
   std::erase_if(grid, [&](const Axis& axis) { return !axis.key.starts_with(prefix); });
   const auto hold = [&](const Entry& design) {
     std::erase_if(grid, [&](const Axis& axis) {
@@ -174,10 +174,12 @@ std::int64_t evaluations_for(const Grid& grid, const Entry& config, const Codesi
   return static_cast<std::int64_t>(wanted);
 }
 
-void check_ranges_used(const Entry& sweep, const std::vector<std::string>& names, const WholeProgram& program) {
-  for (const Entry& map : sweep.as_list()) {
+void check_ranges_used(const Entry& config, const std::vector<std::string>& names, const WholeProgram& program) {
+  for (const Entry& map : config["sweep"].as_list()) {
     for (const Entry& axis : map.members()) {
-      const auto has_it = [&](const std::string& name) { return axis.key.starts_with(design_prefix(program, name)); };
+      const auto has_it = [&](const std::string& name) {
+        return axis.key.starts_with(design_prefix(program, name, config));
+      };
       if (!axis.key.starts_with("design.kernels") || std::ranges::any_of(names, has_it)) continue;
       throw Error(ExitCode::BadConfig, "unknown-name", axis.where,
                   fmt::format("'{}' is not a key of a kernel that is launched; those are {}", axis.key,
@@ -220,7 +222,7 @@ std::vector<CodesignKernel> read_kernels(const PointRunner& runner, const Codesi
     }
     std::ranges::find(kernels, name, &CodesignKernel::name)->variants.push_back(&variant);
   }
-  check_ranges_used(config["sweep"], names, program);
+  check_ranges_used(config, names, program);
   for (const Entry& pin : config["codesign"]["pin"].members()) {
     const auto kernel = std::ranges::find(kernels, pin.key, &CodesignKernel::name);
     if (kernel == kernels.end()) {

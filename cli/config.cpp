@@ -172,6 +172,10 @@ Launch read_launch(const Entry& config) {
   return launch;
 }
 
+bool names_kernel(const std::string& key, const std::string& kernel) {
+  return key == kernel || kernel.starts_with(key + "<");
+}
+
 Design read_design(const Entry& config, const std::string& kernel, const std::vector<std::string>& all_kernels,
                    Warnings& warnings) {
   const std::string keys = "cores unroll partition pipeline ping_pong banking port loops arrays";
@@ -181,7 +185,7 @@ Design read_design(const Entry& config, const std::string& kernel, const std::ve
   read_design_keys(entry, design, warnings);
   for (const Entry& own : entry["kernels"].members()) {
     own.allow_only(keys);
-    if (own.key == kernel || kernel.starts_with(own.key + "<")) {
+    if (names_kernel(own.key, kernel)) {
       read_design_keys(own, design, warnings);
     } else if (std::ranges::find(all_kernels, own.key) != all_kernels.end()) {
       warnings.add("setting-unused", own.where,

@@ -22,6 +22,8 @@ Limits read_limits(const Entry& config);
 // One to three sizes, of which the rest are 1.
 Dim3 read_dims(const Entry& entry, const Dim3& most);
 Launch read_launch(const Entry& config);
+// Whether this key of `design.kernels` is for the kernel. A template's name is for all its instances.
+bool names_kernel(const std::string& key, const std::string& kernel);
 // With the entry of `design.kernels` for this kernel over the common keys.
 Design read_design(const Entry& config, const std::string& kernel, const std::vector<std::string>& all_kernels,
                    Warnings& warnings);

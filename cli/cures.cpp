@@ -18,7 +18,7 @@ class CureFinder {
       : kernel_(kernel),
         prediction_(prediction),
         config_(config),
-        prefix_(design_prefix(subject, kernel.name)),
+        prefix_(design_prefix(subject, kernel.name, config)),
         kind_(prediction.bottleneck.kind),
         is_program_(subject.is_program) {}
 
@@ -130,7 +130,10 @@ class CureFinder {
       if (loop.innermost && (hottest == nullptr || loop.total_cycles > hottest->total_cycles)) hottest = &loop;
     }
     if (hottest == nullptr) return;
-    const std::string loop = "loops." + hottest->label;
+    const auto written =
+        std::ranges::find(kernel_.loops, hottest->label, [&](const Loop& one) { return kernel_.loop_name(one); });
+    const std::string loop =
+        "loops." + (written == kernel_.loops.end() ? hottest->label : loop_key(kernel_, *written, config_));
     if (!hottest->pipelined) cures_.push_back({"pipeline " + hottest->label, {setting(loop + ".pipeline", true)}});
     const bool recurs = hottest->limit.kind == Limit::Kind::Recurrence;
     for (const int factor : {2, 4, 8, 16}) {

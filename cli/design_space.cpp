@@ -6,6 +6,7 @@
 #include <set>
 
 #include "cli/config.h"
+#include "model/settings.h"
 
 namespace fsim {
 namespace {
@@ -64,11 +65,11 @@ void add_thread_axes(const Subject::Launched& launched, const std::string& prefi
   grid.insert(grid.end(), {{prefix + "ping_pong", {"false", "true"}}, {prefix + "port.bits", {"32", "128", "512"}}});
 }
 
-void add_hls_axes(const Kernel& kernel, Grid& grid) {
+void add_hls_axes(const Kernel& kernel, const std::string& design, const Entry& config, Grid& grid) {
   std::set<std::string> seen;
   walk(kernel.body, [&](const Node& node) {
     if (node.kind != Node::Kind::Loop || kernel.loops[node.index].copies) return;
-    const std::string prefix = fmt::format("design.loops.{}.", kernel.loop_name(kernel.loops[node.index]));
+    const std::string prefix = fmt::format("{}loops.{}.", design, loop_key(kernel, kernel.loops[node.index], config));
     if (!seen.insert(prefix).second) return;
     grid.push_back({prefix + "pipeline", {"", "true"}});
     if (std::ranges::none_of(node.body, [](const Node& inner) { return contains(inner, Node::Kind::Loop); }))
@@ -81,7 +82,7 @@ void add_hls_axes(const Kernel& kernel, Grid& grid) {
     if (!accessed || array.dims.empty() || array.members.size() != 1 || array.members[0].stream_depth ||
         !seen.insert(array.name).second)
       continue;
-    Axis axis{fmt::format("design.arrays.{}.partition", array.name), {""}};
+    Axis axis{fmt::format("{}arrays.{}.partition", design, array.name), {""}};
     for (const int factor : {2, 4, 8, 16}) {
       for (int dim = 1; dim <= count_of(array.dims); ++dim) {
         if (factor <= array.dims[dim - 1])
@@ -113,17 +114,35 @@ void check_points(double points, const Entry& config) {
                           points, most));
 }
 
-std::string design_prefix(const Subject& subject, const std::string& kernel) {
-  return subject.is_program ? fmt::format("design.kernels.{}.", kernel.substr(0, kernel.find('<'))) : "design.";
+std::string design_prefix(const Subject& subject, const std::string& kernel, const Entry& config) {
+  if (subject.is_program) return fmt::format("design.kernels.{}.", kernel.substr(0, kernel.find('<')));
+  std::string prefix = "design.";
+  for (const Entry& own : config["design"]["kernels"].members()) {
+    if (names_kernel(own.key, kernel)) prefix = own.path + ".";
+  }
+  return prefix;
 }
 
-Grid derive_space(const Subject& subject) {
+std::string loop_key(const Kernel& kernel, const Loop& loop, const Entry& config) {
+  std::vector<const Entry*> designs{&config["design"]};
+  for (const Entry& own : config["design"]["kernels"].members()) {
+    if (names_kernel(own.key, kernel.name)) designs.push_back(&own);
+  }
+  for (const Entry* design : designs) {
+    for (const Entry& named : (*design)["loops"].members()) {
+      if (is_named(kernel, loop, named.key)) return named.key;
+    }
+  }
+  return kernel.loop_name(loop);
+}
+
+Grid derive_space(const Subject& subject, const Entry& config) {
   Grid grid;
   std::set<std::string> seen;
   for (const Subject::Launched& launched : subject.kernels()) {
-    const std::string prefix = design_prefix(subject, launched.kernel->name);
+    const std::string prefix = design_prefix(subject, launched.kernel->name, config);
     if (launched.kernel->is_hls()) {
-      add_hls_axes(*launched.kernel, grid);
+      add_hls_axes(*launched.kernel, prefix, config, grid);
     } else if (seen.insert(prefix).second) {
       add_thread_axes(launched, prefix, grid);
     }

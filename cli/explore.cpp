@@ -23,7 +23,7 @@ Grid space_of(PointRunner& runner) {
   std::vector<Grid> own = read_sweep(runner);
   if (own.size() > 1) throw runner.config()["sweep"].must_be("one map for fsim explore");
   own.resize(1);
-  Grid grid = derive_space(runner.subject(settings_of(own[0], Choice(own[0].size()))));
+  Grid grid = derive_space(runner.subject(settings_of(own[0], Choice(own[0].size()))), runner.config());
   std::erase_if(grid,
                 [&](const Axis& axis) { return std::ranges::find(own[0], axis.key, &Axis::key) != own[0].end(); });
   grid.insert(grid.end(), own[0].begin(), own[0].end());

@@ -9,14 +9,6 @@
 #include "model/text.h"
 
 namespace fsim {
-namespace {
-
-// As in read_design().
-bool names_kernel(const std::string& key, const std::string& kernel) {
-  return key == kernel || kernel.starts_with(key + "<");
-}
-
-}  // namespace
 
 ProgramDesign::ProgramDesign(const Entry& config, std::vector<std::string> kernel_names, Warnings& warnings)
     : config_(config), kernel_names_(std::move(kernel_names)) {

@@ -248,5 +248,18 @@ class Studies(unittest.TestCase):
             done = self.fsim("sweep", *sources, "--set", "sweep={define.N: [4], define.n: [4, 8]}", "--out", "study-" + sources[0])
             self.assertEqual(re.findall(r"the macro '(\w+)' \[setting-unused\]", done.stderr), ["n"])
 
+    def test_advice_and_search_change_a_setting_however_the_config_names_it(self):
+        (self.folder / "k.cpp").write_text(SIZED.replace("  for", "  all: for"))
+        hls = ["k.cpp", "-DN=256", "--set", "device=xc7z020clg400-1"]
+        for source, plain, other in ((MATMUL, "design.cores=2", "design.kernels.matmul.cores=2"), (hls, "design.loops.all.ii=1", "design.loops.k.cpp:5.ii=1"),
+                                     (hls, "design.loops.all.unroll=1", "design.kernels.fill.loops.all.unroll=1")):
+            found = []
+            for setting in (plain, other):
+                (self.folder / "own.yaml").write_text(json.dumps(self.report("run", *source, "--set", setting)["provenance"]["config"]))
+                arguments = [source[0], "-DN=256", "--config", "own.yaml"]
+                self.fsim("explore", *arguments, "--evaluations", 4, "--out", setting)
+                found.append([point["cycles"] for point in self.report("advise", *arguments)["changes"] + self.points(setting)])
+            self.assertEqual(found[0], found[1])
+
 
 unittest.main()
