@@ -110,6 +110,21 @@ void read_design_keys(const Entry& entry, Design& design, Warnings& warnings) {
   for (const Entry& array : entry["arrays"].members()) read_array(array, entry_for(design.arrays, array), warnings);
 }
 
+// `own` has the entry of each kernel that stands in the place of `common`.
+void warn_if_hidden(const Entry& common, const std::vector<const Entry*>& own, Warnings& warnings) {
+  if (std::ranges::any_of(own, [](const Entry* entry) { return entry->kind == Entry::Kind::Empty; })) return;
+  if (common.kind == Entry::Kind::Map && !common.path.ends_with(".partition")) {
+    for (const Entry& member : common.members()) {
+      std::vector<const Entry*> below = own;
+      for (const Entry*& entry : below) entry = &(*entry)[member.key];
+      warn_if_hidden(member, below, warnings);
+    }
+  } else if (common.kind != Entry::Kind::Empty && common.is_override()) {
+    warnings.add("setting-unused", common.where,
+                 fmt::format("{} has no effect, since {} wins over it", common.path, own.front()->path));
+  }
+}
+
 }  // namespace
 
 void set_key(Entry& config, const std::string& assignment, const std::filesystem::path& folder) {
@@ -196,6 +211,17 @@ Design read_design(const Entry& config, const std::string& kernel, const std::ve
     }
   }
   return design;
+}
+
+void warn_of_hidden_keys(const Entry& config, const std::vector<std::string>& kernels, Warnings& warnings) {
+  const std::vector<Entry>& all = config["design"]["kernels"].members();
+  std::vector<const Entry*> own;
+  for (const std::string& kernel : kernels) {
+    const auto found = std::ranges::find_if(all, [&](const Entry& entry) { return names_kernel(entry.key, kernel); });
+    if (found == all.end()) return;
+    own.push_back(&*found);
+  }
+  if (!own.empty()) warn_if_hidden(config["design"], own, warnings);
 }
 
 }  // namespace fsim

@@ -27,5 +27,7 @@ bool names_kernel(const std::string& key, const std::string& kernel);
 // With the entry of `design.kernels` for this kernel over the common keys.
 Design read_design(const Entry& config, const std::string& kernel, const std::vector<std::string>& all_kernels,
                    Warnings& warnings);
+// Of the common keys of `design` from --set or a study, those that each of these kernels has a value of its own for.
+void warn_of_hidden_keys(const Entry& config, const std::vector<std::string>& kernels, Warnings& warnings);
 
 }  // namespace fsim

@@ -71,6 +71,7 @@ class KernelSubject : public Subject {
     limits.kernel = kernel_.locate(kernel_.position);
     const Target& target = target_for(config, warnings);
     const Design design = read_design(config, kernel_.name, compiled_.kernel_names, warnings);
+    warn_of_hidden_keys(config, {kernel_.name}, warnings);
     Prediction prediction = kernel_.is_hls() ? predict_hls(design, target, limits, warnings)
                                              : predict_threads(design, target, limits, warnings);
     std::ranges::copy(assumptions_, std::back_inserter(prediction.assumptions));

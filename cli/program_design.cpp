@@ -57,6 +57,7 @@ void ProgramDesign::check_all_used(Warnings& warnings) const {
   for (const Entry& array : design["arrays"].members()) {
     if (std::ranges::find(arrays_, array.key) == arrays_.end()) throw unknown(array, "an array", arrays_);
   }
+  warn_of_hidden_keys(config_, launched_, warnings);
   for (const Entry& own : design["kernels"].members()) {
     if (std::ranges::none_of(launched_, [&](const std::string& kernel) { return names_kernel(own.key, kernel); }))
       warnings.add("setting-unused", own.where,

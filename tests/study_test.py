@@ -261,5 +261,11 @@ class Studies(unittest.TestCase):
                 found.append([point["cycles"] for point in self.report("advise", *arguments)["changes"] + self.points(setting)])
             self.assertEqual(found[0], found[1])
 
+    def test_a_list_that_every_kernel_has_its_own_value_for_gets_a_warning(self):
+        (self.folder / "main.cu").write_text(PROGRAM)
+        for source, kernel in ((MATMUL, "matmul"), (["main.cu"], "twice")):
+            done = self.fsim("sweep", *source, "--set", f"design.kernels.{kernel}.port.bits=64", "--set", "sweep={design.port.bits: [32], design.port.burst: [4]}", "--out", kernel)
+            self.assertEqual(re.findall(r"warning: (\S+) has no effect, since (\S+)", done.stderr), [("design.port.bits", f"design.kernels.{kernel}.port.bits")])
+
 
 unittest.main()
