@@ -18,18 +18,32 @@
 namespace fsim {
 namespace {
 
-// A list of the config takes the place of the one that fsim would derive.
+// Whether `key` is that of the derived axis, or the common key for it.
+bool is_key_for(const std::string& key, const Axis& derived) {
+  constexpr std::string_view kKernels = "design.kernels.";
+  return key == derived.key || (derived.key.starts_with(kKernels) &&
+                                key == "design" + derived.key.substr(derived.key.find('.', kKernels.size())));
+}
+
+bool is_held(const Axis& derived, const Entry& entry) {
+  if (is_key_for(entry.path, derived)) return entry.is_override();
+  return std::ranges::any_of(entry.items, [&](const Entry& item) { return is_held(derived, item); });
+}
+
+// A list of the config takes the place of the one that fsim would derive, and so does a value of --set.
 Grid space_of(PointRunner& runner) {
   std::vector<Grid> own = read_sweep(runner);
   if (own.size() > 1) throw runner.config()["sweep"].must_be("one map for fsim explore");
   own.resize(1);
   Grid grid = derive_space(runner.subject(settings_of(own[0], Choice(own[0].size()))), runner.config());
-  std::erase_if(grid,
-                [&](const Axis& axis) { return std::ranges::find(own[0], axis.key, &Axis::key) != own[0].end(); });
+  std::erase_if(grid, [&](const Axis& axis) {
+    return is_held(axis, runner.config()["design"]) ||
+           std::ranges::any_of(own[0], [&](const Axis& list) { return is_key_for(list.key, axis); });
+  });
   grid.insert(grid.end(), own[0].begin(), own[0].end());
   if (grid.empty())
     throw Error(ExitCode::BadConfig, "missing-key", runner.config().where,
-                "the code has no loop or array to vary; give 'sweep'");
+                "the code has no loop or array that is left to vary; give 'sweep'");
   return grid;
 }
 

@@ -267,5 +267,12 @@ class Studies(unittest.TestCase):
             done = self.fsim("sweep", *source, "--set", f"design.kernels.{kernel}.port.bits=64", "--set", "sweep={design.port.bits: [32], design.port.burst: [4]}", "--out", kernel)
             self.assertEqual(re.findall(r"warning: (\S+) has no effect, since (\S+)", done.stderr), [("design.port.bits", f"design.kernels.{kernel}.port.bits")])
 
+    def test_explore_keeps_to_a_value_of_set_and_to_a_common_list(self):
+        (self.folder / "main.cu").write_text(PROGRAM)
+        for source in (MATMUL, ["main.cu"]):
+            self.fsim("explore", *source, "--set", "design.cores=5", "--set", "sweep={design.unroll: [2, 16]}", "--evaluations", 6, "--out", "study-" + source[0])
+            kernels = [point["kernels"][0] for point in self.points("study-" + source[0])]
+            self.assertEqual({(kernel["cores"], kernel["lanes"]) for kernel in kernels}, {(5, 2), (5, 16)})
+
 
 unittest.main()
