@@ -142,7 +142,7 @@ std::string base_name(const std::string& kernel) { return kernel.substr(0, kerne
 // The more particular setting wins, and a list wins over a value.
 Grid grid_for(const std::string& name, const Entry& config, const Grid& ranges, const WholeProgram& program) {
   const std::string prefix = design_prefix(program, name, config);
-  Grid grid = derive_space(program, config);
+  Grid grid = derive_space(program, config, Tool{});
   std::erase_if(grid, [&](const Axis& axis) { return !axis.key.starts_with(prefix); });
   const auto hold = [&](const Entry& design) {
     std::erase_if(grid, [&](const Axis& axis) {

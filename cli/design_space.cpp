@@ -6,6 +6,7 @@
 #include <set>
 
 #include "cli/config.h"
+#include "model/hls/interfaces.h"
 #include "model/settings.h"
 
 namespace fsim {
@@ -65,7 +66,7 @@ void add_thread_axes(const Subject::Launched& launched, const std::string& prefi
   grid.insert(grid.end(), {{prefix + "ping_pong", {"false", "true"}}, {prefix + "port.bits", {"32", "128", "512"}}});
 }
 
-void add_hls_axes(const Kernel& kernel, const std::string& design, const Entry& config, Grid& grid) {
+void add_hls_axes(const Kernel& kernel, const std::string& design, const Entry& config, const Tool& tool, Grid& grid) {
   std::set<std::string> seen;
   walk(kernel.body, [&](const Node& node) {
     if (node.kind != Node::Kind::Loop || kernel.loops[node.index].copies) return;
@@ -75,11 +76,12 @@ void add_hls_axes(const Kernel& kernel, const std::string& design, const Entry& 
     if (std::ranges::none_of(node.body, [](const Node& inner) { return contains(inner, Node::Kind::Loop); }))
       grid.push_back({prefix + "unroll", {"", "2", "4", "8", "16"}});
   });
+  const std::vector<bool> off_chip = off_chip_arrays(kernel, tool);
   for (ArrayId id = 0; id < count_of(kernel.arrays); ++id) {
     const Array& array = kernel.arrays[id];
     const bool accessed =
         std::ranges::any_of(kernel.ops, [&](const Op& op) { return op.array == id && is_access(op.code); });
-    if (!accessed || array.dims.empty() || array.members.size() != 1 || array.members[0].stream_depth ||
+    if (!accessed || off_chip[id] || array.dims.empty() || array.members.size() != 1 || array.members[0].stream_depth ||
         !seen.insert(array.name).second)
       continue;
     Axis axis{fmt::format("{}arrays.{}.partition", design, array.name), {""}};
@@ -136,13 +138,13 @@ std::string loop_key(const Kernel& kernel, const Loop& loop, const Entry& config
   return kernel.loop_name(loop);
 }
 
-Grid derive_space(const Subject& subject, const Entry& config) {
+Grid derive_space(const Subject& subject, const Entry& config, const Tool& tool) {
   Grid grid;
   std::set<std::string> seen;
   for (const Subject::Launched& launched : subject.kernels()) {
     const std::string prefix = design_prefix(subject, launched.kernel->name, config);
     if (launched.kernel->is_hls()) {
-      add_hls_axes(*launched.kernel, prefix, config, grid);
+      add_hls_axes(*launched.kernel, prefix, config, tool, grid);
     } else if (seen.insert(prefix).second) {
       add_thread_axes(launched, prefix, grid);
     }

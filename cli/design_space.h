@@ -21,7 +21,7 @@ void check_points(double points, const Entry& config);
 // Fails on a key that no config has, and on a value that the key can never take.
 std::vector<Grid> read_sweep(const PointRunner& runner);
 // Each axis goes from the smallest design to the largest.
-Grid derive_space(const Subject& subject, const Entry& config);
+Grid derive_space(const Subject& subject, const Entry& config, const Tool& tool);
 // The start of the dotted keys that reach this kernel alone, and win over those of the config.
 std::string design_prefix(const Subject& subject, const std::string& kernel, const Entry& config);
 // A loop has a label and a place, but a config may use only one of them.

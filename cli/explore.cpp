@@ -35,7 +35,10 @@ Grid space_of(PointRunner& runner) {
   std::vector<Grid> own = read_sweep(runner);
   if (own.size() > 1) throw runner.config()["sweep"].must_be("one map for fsim explore");
   own.resize(1);
-  Grid grid = derive_space(runner.subject(settings_of(own[0], Choice(own[0].size()))), runner.config());
+  const PointSettings first = settings_of(own[0], Choice(own[0].size()));
+  Subject& subject = runner.subject(first);
+  Warnings given_later;
+  Grid grid = derive_space(subject, runner.config(), subject.target_for(runner.config_with(first), given_later).tool);
   std::erase_if(grid, [&](const Axis& axis) {
     return is_held(axis, runner.config()["design"]) ||
            std::ranges::any_of(own[0], [&](const Axis& list) { return is_key_for(list.key, axis); });

@@ -274,5 +274,12 @@ class Studies(unittest.TestCase):
             kernels = [point["kernels"][0] for point in self.points("study-" + source[0])]
             self.assertEqual({(kernel["cores"], kernel["lanes"]) for kernel in kernels}, {(5, 2), (5, 16)})
 
+    def test_explore_splits_only_the_arrays_on_the_chip(self):
+        (self.folder / "sum.cpp").write_text(SUM)
+        for flow in ("vivado", "vitis"):
+            self.fsim("explore", "sum.cpp", "--set", f"tool.flow={flow}", "--evaluations", 1, "--out", flow)
+            keys = json.loads((self.folder / flow / "study.json").read_text())["keys"]
+            self.assertEqual("design.arrays.a.partition" in keys, flow == "vivado")
+
 
 unittest.main()
