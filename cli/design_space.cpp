@@ -8,6 +8,7 @@
 #include "cli/config.h"
 #include "model/hls/interfaces.h"
 #include "model/settings.h"
+#include "model/text.h"
 
 namespace fsim {
 namespace {
@@ -24,11 +25,22 @@ void check_setting(const PointRunner& runner, const Entry& axis, const Entry& va
   }
 }
 
+// Whether setting the later key undoes the earlier one. The clock has two spellings.
+bool replaces(const std::string& later, const std::string& earlier) {
+  return earlier == later || earlier.starts_with(later + ".") ||
+         (earlier.starts_with("clock_") && later.starts_with("clock_"));
+}
+
 Grid read_grid(const PointRunner& runner, const Entry& map) {
   Grid grid;
   for (const Entry& entry : map.members()) {
     if (entry.kind == Entry::Kind::Map || entry.as_list().empty())
       throw entry.must_be("a list of values, under a dotted key such as design.unroll: [1, 2, 4]");
+    for (const Axis& earlier : grid) {
+      if (replaces(entry.key, earlier.key))
+        throw Error(ExitCode::BadConfig, "repeated-key", entry.where,
+                    fmt::format("the list of '{}' would replace each value of '{}'", entry.key, earlier.key));
+    }
     Axis& axis = grid.emplace_back(entry.key);
     for (const Entry& value : entry.as_list()) {
       check_setting(runner, entry, value);
@@ -104,6 +116,18 @@ std::vector<Grid> read_sweep(const PointRunner& runner) {
     points += size_of(grids.emplace_back(read_grid(runner, map)));
   check_points(points, runner.config());
   return grids;
+}
+
+void warn_of_replaced_options(const RunOptions& options, const std::vector<Grid>& grids, Warnings& warnings) {
+  for (const std::string& assignment : options.overrides) {
+    const std::string key(trim(std::string_view(assignment).substr(0, assignment.find('='))));
+    const auto varies_it = [&](const Grid& grid) {
+      return std::ranges::any_of(grid, [&](const Axis& axis) { return replaces(axis.key, key); });
+    };
+    if (!grids.empty() && std::ranges::all_of(grids, varies_it))
+      warnings.add("setting-unused", {"--set " + assignment},
+                   fmt::format("{} has no effect, since a list of 'sweep' replaces it", key));
+  }
 }
 
 void check_points(double points, const Entry& config) {

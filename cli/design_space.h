@@ -20,6 +20,8 @@ void check_points(double points, const Entry& config);
 
 // Fails on a key that no config has, and on a value that the key can never take.
 std::vector<Grid> read_sweep(const PointRunner& runner);
+// Of each --set that no point keeps.
+void warn_of_replaced_options(const RunOptions& options, const std::vector<Grid>& grids, Warnings& warnings);
 // Each axis goes from the smallest design to the largest.
 Grid derive_space(const Subject& subject, const Entry& config, const Tool& tool);
 // The start of the dotted keys that reach this kernel alone, and win over those of the config.

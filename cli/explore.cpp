@@ -31,9 +31,10 @@ bool is_held(const Axis& derived, const Entry& entry) {
 }
 
 // A list of the config takes the place of the one that fsim would derive, and so does a value of --set.
-Grid space_of(PointRunner& runner) {
+Grid space_of(PointRunner& runner, Warnings& warnings) {
   std::vector<Grid> own = read_sweep(runner);
   if (own.size() > 1) throw runner.config()["sweep"].must_be("one map for fsim explore");
+  warn_of_replaced_options(runner.options(), own, warnings);
   own.resize(1);
   const PointSettings first = settings_of(own[0], Choice(own[0].size()));
   Subject& subject = runner.subject(first);
@@ -109,7 +110,7 @@ void write_best(const PointRunner& runner, const PointSettings& settings, const 
 
 std::string explore(const RunOptions& options, const StudyOptions& study, Warnings& warnings) {
   PointRunner runner(options, study.workers, warnings);
-  const Grid grid = space_of(runner);
+  const Grid grid = space_of(runner, warnings);
   if (study.exhaustive) check_points(size_of(grid), runner.config());
   StudyPlan plan{"explore", {}, evaluations_for(size_of(grid), study)};
   for (const Axis& axis : grid) plan.keys.push_back(axis.key);

@@ -79,7 +79,9 @@ std::string sweep(const RunOptions& options, const StudyOptions& study, Warnings
   PointRunner runner(options, study.workers, warnings);
   StudyPlan plan{"sweep"};
   std::vector<Point> points;
-  for (const Grid& grid : read_sweep(runner)) {
+  const std::vector<Grid> grids = read_sweep(runner);
+  warn_of_replaced_options(options, grids, warnings);
+  for (const Grid& grid : grids) {
     for (const Axis& axis : grid) {
       if (std::ranges::find(plan.keys, axis.key) == plan.keys.end()) plan.keys.push_back(axis.key);
     }

@@ -281,5 +281,12 @@ class Studies(unittest.TestCase):
             keys = json.loads((self.folder / flow / "study.json").read_text())["keys"]
             self.assertEqual("design.arrays.a.partition" in keys, flow == "vivado")
 
+    def test_a_list_undoes_no_other_setting_in_silence(self):
+        (self.folder / "sum.cpp").write_text(SUM)
+        for lists in ("clock_ns: [4, 5], clock_mhz: [100]", "tool.flow: [vitis, vivado], tool: [{name: vitis-2022.1}]"):
+            self.assertIn("[repeated-key]", self.fsim("sweep", "sum.cpp", "--set", f"sweep={{{lists}}}", "--out", "study", code=2).stderr)
+        done = self.fsim("sweep", "sum.cpp", "--set", "sweep={clock_ns: [4]}", "--set", "clock_mhz=100", "--out", "study")
+        self.assertRegex(done.stderr, r"^--set clock_mhz=100: warning: .*\[setting-unused\]\n$")
+
 
 unittest.main()
