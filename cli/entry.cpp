@@ -105,8 +105,10 @@ void parse_into(Entry& entry, const std::string& text, bool in_file) {
   }
 }
 
-// The name of a loop may hold dots: design.loops.k.cu:42.unroll.
+// The name of a loop may hold dots: design.loops.k.cu:42.unroll. So do the keys of `sweep`.
 std::vector<std::string> split_key(const std::string& key) {
+  if (constexpr std::string_view kSweep = "sweep."; key.starts_with(kSweep))
+    return {"sweep", key.substr(kSweep.size())};
   std::vector<std::string> parts = split(key, '.');
   const auto loops = std::ranges::find(parts, "loops");
   const auto last =

@@ -82,11 +82,15 @@ PointRunner::PointRunner(RunOptions options, int workers, Warnings& warnings)
       warnings_(warnings),
       config_(load_config(options_.config, options_.overrides)) {}
 
-// A file that a point names is beside the config, like the list that names it.
+// A file that a point names starts from the folder of the list that names it.
 Entry PointRunner::config_with(const PointSettings& settings) const {
   Entry config = config_;
   std::erase_if(config.items, [](const Entry& entry) { return entry.key == "sweep"; });
-  for (const auto& [key, value] : settings) set_key(config, fmt::format("{}={}", key, value), config_["sweep"].folder);
+  const Entry& sweep = config_["sweep"];
+  for (const auto& [key, value] : settings) {
+    const Entry* list = sweep.kind == Entry::Kind::Map ? sweep.find(key) : nullptr;
+    set_key(config, fmt::format("{}={}", key, value), (list != nullptr ? *list : sweep).folder);
+  }
   return config;
 }
 

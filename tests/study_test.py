@@ -288,5 +288,13 @@ class Studies(unittest.TestCase):
         done = self.fsim("sweep", "sum.cpp", "--set", "sweep={clock_ns: [4]}", "--set", "clock_mhz=100", "--out", "study")
         self.assertRegex(done.stderr, r"^--set clock_mhz=100: warning: .*\[setting-unused\]\n$")
 
+    def test_set_replaces_one_list_of_a_sweep(self):
+        (self.folder / "k.cpp").write_text(SIZED)
+        (self.folder / "a.csv").write_text("1\n" * 8)
+        (self.folder / "sub").mkdir()
+        (self.folder / "sub/k.yaml").write_text("sweep: {clock_ns: [4, 5], tool.flow: [vitis, vivado]}")
+        self.fsim("sweep", "k.cpp", "--config", "sub/k.yaml", "--set", "sweep.tool.flow=[vivado]", "--set", "sweep.args.a.file=[a.csv]", "--out", "study")
+        self.assertEqual([point["settings"] for point in self.points("study")], [{"clock_ns": ns, "tool.flow": "vivado", "args.a.file": "a.csv"} for ns in (4, 5)])
+
 
 unittest.main()
