@@ -104,7 +104,19 @@ Subject& PointRunner::subject(const PointSettings& settings) {
   key_ = key;
   add_all(warnings_, of_subject_.all());
   check_macros(settings, *subject_, config_["sweep"], warnings_);
+  if (!options_.execution.timing_only) note_saved_files(config);
   return *subject_;
+}
+
+void PointRunner::note_saved_files(const Entry& config) {
+  std::string inputs;
+  for (const char* key : {"kernel", "include", "define", "launch", "args", "seed"}) inputs += to_json_text(config[key]);
+  for (const Entry& argument : config["args"].members()) {
+    const Entry* save = argument.kind == Entry::Kind::Map ? argument.find("save") : nullptr;
+    if (save != nullptr && saved_.try_emplace(save->file(), inputs).first->second != inputs)
+      warnings_.add("setting-unused", save->where,
+                    fmt::format("each execution of this study overwrites '{}'; save it with fsim run", save->text));
+  }
 }
 
 std::string PointRunner::evaluate(const Point& point) {

@@ -44,6 +44,7 @@ class PointRunner {
 
  private:
   std::string evaluate(const Point& point);
+  void note_saved_files(const Entry& config);
 
   RunOptions options_;
   int workers_;
@@ -52,6 +53,7 @@ class PointRunner {
   std::string key_;
   std::unique_ptr<Subject> subject_;
   Warnings of_subject_;
+  std::map<std::filesystem::path, std::string> saved_;  // by file, the inputs of the first execution that saved it
 };
 
 }  // namespace fsim

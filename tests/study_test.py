@@ -296,5 +296,11 @@ class Studies(unittest.TestCase):
         self.fsim("sweep", "k.cpp", "--config", "sub/k.yaml", "--set", "sweep.tool.flow=[vivado]", "--set", "sweep.args.a.file=[a.csv]", "--out", "study")
         self.assertEqual([point["settings"] for point in self.points("study")], [{"clock_ns": ns, "tool.flow": "vivado", "args.a.file": "a.csv"} for ns in (4, 5)])
 
+    def test_executions_that_save_to_one_file_get_a_warning(self):
+        (self.folder / "k.cpp").write_text(SIZED)
+        for key, warns in (("define.N", True), ("clock_ns", False)):
+            done = self.fsim("sweep", "k.cpp", "--set", "args.a.save=a.csv", "--set", f"sweep.{key}=[4, 5]", "--out", key)
+            self.assertEqual("overwrites 'a.csv'" in done.stderr, warns)
+
 
 unittest.main()
