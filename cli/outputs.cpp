@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 
 #include "cli/data_file.h"
 #include "cli/devices.h"
@@ -43,6 +44,17 @@ void check(const Output& output, const Entry& expect, const Array& array, const 
                 fmt::format("{}; {} of {} values differ", first, wrong, output.expected.size()));
 }
 
+// In `fsim run --json a.cu b.cu`, the first source is not an input of the run.
+bool may_replace_with_json(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (path.extension() == ".json" || path.string().starts_with("/dev/") ||
+      !std::filesystem::is_regular_file(path, ignored))
+    return true;
+  char first = '{';
+  std::ifstream(path) >> first;
+  return first == '{';
+}
+
 }  // namespace
 
 void check_outputs(const RunOptions& options, const Entry& config, const std::map<std::string, std::string>& sources,
@@ -65,7 +77,12 @@ void check_outputs(const RunOptions& options, const Entry& config, const std::ma
   for (const Output& output : data.outputs) {
     if (output.save) claim(output.save->file(), output.save->where);
   }
-  if (!options.json.empty() && options.json != "-") claim(options.json, {});
+  if (!options.json.empty() && options.json != "-") {
+    claim(options.json, {});
+    if (!may_replace_with_json(options.json))
+      throw Error(ExitCode::BadConfig, "cannot-write", {},
+                  fmt::format("--json would overwrite '{}', which is not JSON", options.json));
+  }
   if (!options.trace.empty()) claim(options.trace, {});
 }
 

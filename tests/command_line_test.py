@@ -221,5 +221,14 @@ class CommandLine(unittest.TestCase):
         self.assertEqual(figures(f"loops: {{dot: {{unroll: 2}}}}, arrays: {{Bs: {{{split}}}}}, kernels: {{matmul: {{loops: {{dot: {{ii: 2}}}}, arrays: {{Bs: {{storage: ram_1p}}}}}}}}"),
                          figures(f"loops: {{dot: {{unroll: 2, ii: 2}}}}, arrays: {{Bs: {{{split}, storage: ram_1p}}}}"))
 
+    def test_json_replaces_only_json(self):
+        source, report = self.folder / "other.cu", self.folder / "report.out"
+        source.write_text("// mine")
+        done = fsim("run", "--json", source, *MATMUL[1:])
+        self.assertEqual((done.returncode, source.read_text()), (2, "// mine"))
+        self.assertIn("[cannot-write]", done.stderr)
+        for _ in range(2):
+            self.assertEqual(fsim(*MATMUL, "--json", report).returncode, 0)
+
 
 unittest.main()
