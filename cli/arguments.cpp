@@ -256,6 +256,10 @@ class ArgumentReader {
     if (declared > 0 && count > declared && !kernel_.is_hls())
       throw bad_data(given,
                      fmt::format("'{}' is declared with {} elements, but is given {}", array.name, declared, count));
+    if (asked == nullptr && count < declared)
+      warnings_.add("short-data", given.where,
+                    fmt::format("'{}' is declared with {} elements, but is given {}, so the rest are not set",
+                                array.name, declared, count));
     std::int64_t held = std::max(count, declared);
     // The words of a stream are counted as they flow.
     if (!slice_.filled[id] && numbers.empty() && !array.is_stream_port()) {

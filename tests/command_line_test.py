@@ -230,5 +230,13 @@ class CommandLine(unittest.TestCase):
         for _ in range(2):
             self.assertEqual(fsim(*MATMUL, "--json", report).returncode, 0)
 
+    def test_data_that_is_shorter_than_its_declared_array_gets_a_warning(self):
+        data = self.folder / "a.csv"
+        data.write_text("1\n2\n3\n")
+        (self.folder / "k.cpp").write_text("int k(int a[4]) { return a[3]; }")
+        for value, warns in ((f"{{file: {data}}}", True), ("[1, 2, 3]", True), (f"{{file: {data}, count: 3}}", False), ("[1, 2, 3, 4]", False)):
+            done = fsim("run", self.folder / "k.cpp", "--set", f"args.a={value}")
+            self.assertEqual((done.returncode, "[short-data]" in done.stderr), (0, warns), done.stderr)
+
 
 unittest.main()
