@@ -20,6 +20,13 @@
 namespace fsim {
 namespace {
 
+// The parser would read 010 as octal.
+std::string as_decimal(std::string number) {
+  while (number.size() > 1 && number[0] == '0' && std::isdigit(static_cast<unsigned char>(number[1])) != 0)
+    number.erase(0, 1);
+  return number;
+}
+
 void add_source_options(CLI::App& command, RunOptions& options) {
   command
       .add_option("source", options.sources,
@@ -85,8 +92,14 @@ void add_trace_commands(CLI::App& app, ExportOptions& exported, std::vector<std:
   command.add_option("trace", exported.trace, "The file of fsim run --trace")->required();
   command.add_option("--to", exported.to, "A .json, .vcd, .svg, .pdf or .png file")->type_name("FILE")->required();
   const CLI::Validator cycle = CLI::Range(Cycles{0}, std::numeric_limits<Cycles>::max()).description("");
-  command.add_option("--from", exported.from, "The first cycle")->type_name("CYCLE")->check(cycle);
-  command.add_option("--until", exported.until, "The cycle after the last")->type_name("CYCLE")->check(cycle);
+  command.add_option("--from", exported.from, "The first cycle")
+      ->type_name("CYCLE")
+      ->transform(as_decimal)
+      ->check(cycle);
+  command.add_option("--until", exported.until, "The cycle after the last")
+      ->type_name("CYCLE")
+      ->transform(as_decimal)
+      ->check(cycle);
   command.add_option("--track,--tracks", exported.tracks, "Keeps the tracks with this in their path; * is any text")
       ->type_name("PATTERN")
       ->allow_extra_args(false);
@@ -123,6 +136,7 @@ void add_commands(CLI::App& app, Request& request) {
     command->add_option("--json", options.json, "Writes the full report; - is standard output")->type_name("FILE");
   for (CLI::App* command : {&run, &sweep, &explore, &codesign, &advise, &compare})
     command->add_option("-j", study.workers, "The most cores to use; by default all. One point takes one")
+        ->transform(as_decimal)
         ->check(CLI::Range(1, 4096));
   for (CLI::App* command : {&sweep, &explore, &codesign})
     command->add_option("--out", study.folder, "The study's folder; a study that was stopped goes on")
@@ -138,6 +152,7 @@ void add_commands(CLI::App& app, Request& request) {
       ->type_name("I/N")
       ->excludes(slurm);
   sweep.add_option("--shards", study.slurm_shards, "The size of the job array")
+      ->transform(as_decimal)
       ->check(CLI::Range(1, 1000))
       ->needs(slurm);
   sweep.add_option("--sbatch", study.sbatch_options, "An option for sbatch, as in --sbatch=--partition=short")
@@ -147,6 +162,7 @@ void add_commands(CLI::App& app, Request& request) {
   explore
       .add_option("--evaluations", study.evaluations,
                   "The points to evaluate; by default a tenth of the space, from 32 to 600")
+      ->transform(as_decimal)
       ->check(CLI::Range(1, 5000))
       ->excludes(all);
 }

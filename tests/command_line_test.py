@@ -238,5 +238,10 @@ class CommandLine(unittest.TestCase):
             done = fsim("run", self.folder / "k.cpp", "--set", f"args.a={value}")
             self.assertEqual((done.returncode, "[short-data]" in done.stderr), (0, warns), done.stderr)
 
+    def test_a_number_with_leading_zeros_is_decimal(self):
+        for name, until in (("padded.vcd", "0100"), ("plain.vcd", "100")):
+            self.assertEqual(fsim("export", STORED_TRACE, "--to", self.folder / name, "--until", until).returncode, 0)
+        self.assertEqual((self.folder / "padded.vcd").read_text(), (self.folder / "plain.vcd").read_text())
+
 
 unittest.main()
