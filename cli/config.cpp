@@ -14,6 +14,7 @@ namespace {
 constexpr const char* kKeys =
     "device clock_ns clock_mhz tool memory count kernel include define launch args seed design sweep budget limits gpu "
     "link codesign";
+constexpr const char* kDesignKeys = "cores unroll partition pipeline ping_pong banking port loops arrays";
 constexpr int kMostCores = 1024;
 constexpr int kMostFactor = 1 << 16;
 constexpr std::int64_t kMostInt = std::numeric_limits<int>::max();
@@ -110,6 +111,27 @@ void read_design_keys(const Entry& entry, Design& design, Warnings& warnings) {
   for (const Entry& array : entry["arrays"].members()) read_array(array, entry_for(design.arrays, array), warnings);
 }
 
+// A key that is right but misplaced has no near name to suggest.
+void check_top_keys(const Entry& config) {
+  const auto is_among = [](const std::string& key, const char* keys) {
+    const std::vector<std::string> all = split(keys, ' ');
+    return std::ranges::find(all, key) != all.end();
+  };
+  for (const Entry& entry : config.members()) {
+    const auto unknown = [&](const std::string& advice) {
+      return Error(ExitCode::BadConfig, "unknown-key", entry.where,
+                   fmt::format("unknown key '{}'; {}", entry.key, advice));
+    };
+    const std::size_t dot = entry.key.find('.');
+    if (dot != std::string::npos && is_among(entry.key.substr(0, dot), kKeys))
+      throw unknown(
+          fmt::format("dotted keys are for --set and 'sweep', so nest it under '{}'", entry.key.substr(0, dot)));
+    if (is_among(entry.key, kDesignKeys)) throw unknown("it belongs under 'design'");
+    if (is_among(entry.key, "grid block shared_bytes global local")) throw unknown("it belongs under 'launch'");
+  }
+  config.allow_only(kKeys);
+}
+
 // `own` has the entry of each kernel that stands in the place of `common`.
 void warn_if_hidden(const Entry& common, const std::vector<const Entry*>& own, Warnings& warnings) {
   if (std::ranges::any_of(own, [](const Entry* entry) { return entry->kind == Entry::Kind::Empty; })) return;
@@ -132,12 +154,12 @@ void set_key(Entry& config, const std::string& assignment, const std::filesystem
   if (assignment.starts_with("clock_"))
     std::erase_if(config.items, [](const Entry& one) { return one.key == "clock_ns" || one.key == "clock_mhz"; });
   apply_override(config, assignment, folder);
-  config.allow_only(kKeys);
+  check_top_keys(config);
 }
 
 Entry load_config(const std::string& path, const std::vector<std::string>& overrides) {
   Entry config = path.empty() ? Entry{} : load_yaml(path, {});
-  config.allow_only(kKeys);
+  check_top_keys(config);
   for (const std::string& assignment : overrides) set_key(config, assignment);
   return config;
 }
@@ -193,7 +215,7 @@ bool names_kernel(const std::string& key, const std::string& kernel) {
 
 Design read_design(const Entry& config, const std::string& kernel, const std::vector<std::string>& all_kernels,
                    Warnings& warnings) {
-  const std::string keys = "cores unroll partition pipeline ping_pong banking port loops arrays";
+  const std::string keys = kDesignKeys;
   const Entry& entry = config["design"];
   entry.allow_only(keys + " kernels");
   Design design;

@@ -243,5 +243,11 @@ class CommandLine(unittest.TestCase):
             self.assertEqual(fsim("export", STORED_TRACE, "--to", self.folder / name, "--until", until).returncode, 0)
         self.assertEqual((self.folder / "padded.vcd").read_text(), (self.folder / "plain.vcd").read_text())
 
+    def test_a_misplaced_key_is_told_where_it_belongs(self):
+        config = self.folder / "config.yaml"
+        for line, parent in (("unroll: 4", "design"), ("block: 64", "launch"), ("tool.name: intel", "tool")):
+            config.write_text(line)
+            self.assertRegex(fsim(*MATMUL[:3], config).stderr, rf"config.yaml:1:1: error: .* under '{parent}' \[unknown-key\]")
+
 
 unittest.main()
