@@ -45,7 +45,7 @@ void add_source_options(CLI::App& command, RunOptions& options) {
       ->type_name("NAME");
 }
 
-void add_run_options(CLI::App& command, RunOptions& options, bool& quiet) {
+void add_run_options(CLI::App& command, RunOptions& options, StudyOptions& study) {
   add_source_options(command, options);
   command.add_option("--config", options.config, "The launch, the arguments, the design and the device, in YAML")
       ->type_name("FILE");
@@ -55,7 +55,10 @@ void add_run_options(CLI::App& command, RunOptions& options, bool& quiet) {
       .add_flag("--timing-only", options.execution.timing_only,
                 "Executes only what the timing depends on, and computes no results")
       ->excludes("--check-races");
-  command.add_flag("--quiet", quiet, "Prints only diagnostics");
+  command.add_flag("--quiet", study.quiet, "Prints only diagnostics");
+  command.add_option("-j", study.workers, "The most cores to use; by default all. One point takes one")
+      ->transform(as_decimal)
+      ->check(CLI::Range(1, 4096));
 }
 
 // What the command line asks for.
@@ -75,7 +78,7 @@ CLI::App& add_command(CLI::App& app, const char* name, const char* purpose, cons
 void add_translate(CLI::App& app, Request& request) {
   CLI::App& command = add_command(app, "translate", "Writes the design as a Vitis HLS project",
                                   "kernel.cu --config config.yaml --out project, then make -C project");
-  add_run_options(command, request.options, request.study.quiet);
+  add_run_options(command, request.options, request.study);
   command.add_option("--out", request.translation.folder, "The project's folder")->type_name("DIR")->required();
   command.add_flag("--systemc", request.translation.systemc, "Also writes the kernel as a SystemC module");
   command.add_option("--only", request.translation.kernels, "Writes only this kernel of a program; may be repeated")
@@ -131,13 +134,9 @@ void add_commands(CLI::App& app, Request& request) {
   add_command(app, "devices", "Lists the boards and chips", "| grep zcu");
 
   for (CLI::App* command : {&run, &sweep, &explore, &codesign, &advise, &compare})
-    add_run_options(*command, options, study.quiet);
+    add_run_options(*command, options, study);
   for (CLI::App* command : {&run, &advise, &compare})
     command->add_option("--json", options.json, "Writes the full report; - is standard output")->type_name("FILE");
-  for (CLI::App* command : {&run, &sweep, &explore, &codesign, &advise, &compare})
-    command->add_option("-j", study.workers, "The most cores to use; by default all. One point takes one")
-        ->transform(as_decimal)
-        ->check(CLI::Range(1, 4096));
   for (CLI::App* command : {&sweep, &explore, &codesign})
     command->add_option("--out", study.folder, "The study's folder; a study that was stopped goes on")
         ->type_name("DIR")

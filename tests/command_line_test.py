@@ -249,5 +249,9 @@ class CommandLine(unittest.TestCase):
             config.write_text(line)
             self.assertRegex(fsim(*MATMUL[:3], config).stderr, rf"config.yaml:1:1: error: .* under '{parent}' \[unknown-key\]")
 
+    def test_every_command_that_predicts_takes_a_count_of_cores(self):
+        for command in ("run", "advise", "sweep", "explore", "codesign", "compare", "translate"):
+            self.assertRegex(fsim(command, "--help").stdout, r"\n  -j ", command)
+
 
 unittest.main()
