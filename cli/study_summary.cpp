@@ -83,8 +83,9 @@ std::string study_summary(const Study& study, const std::filesystem::path& folde
     text += fmt::format("The first of those is point {}: {}\n", first->index, first->error->text);
   const std::vector<const StudyPoint*> front = front_of(study);
   if (front.empty()) return text;
+  const std::string options = as_options(settings_of(study, *front.front()));
   return text + front_table(study, front) +
-         fmt::format("\nThe fastest that fits: {}\n", as_options(settings_of(study, *front.front())));
+         fmt::format("\nThe fastest that fits: {}\n", options.empty() ? "the design as it is" : options);
 }
 
 void relay_warnings(const std::map<std::int64_t, std::string>& lines, Warnings& warnings) {

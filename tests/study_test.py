@@ -302,5 +302,9 @@ class Studies(unittest.TestCase):
             done = self.fsim("sweep", "k.cpp", "--set", "args.a.save=a.csv", "--set", f"sweep.{key}=[4, 5]", "--out", key)
             self.assertEqual("overwrites 'a.csv'" in done.stderr, warns)
 
+    def test_explore_says_when_no_change_is_best(self):
+        (self.folder / "sum.cpp").write_text(SUM)
+        self.assertIn("fits: the design as it is\n", self.fsim("explore", "sum.cpp", "--evaluations", 1, "--out", "study").stdout)
+
 
 unittest.main()
