@@ -235,6 +235,17 @@ void top(int in[256], int out[64]) { Tile one; Nest nest; fold()" +
   CHECK(report.warnings.empty());
 }
 
+TEST_CASE("a pragma on the first field of a struct leaves the others alone") {
+  const Report report = Scenario::hls(R"(struct Tile { int data[256], b[256]; };
+void top(int in[256], int out[64]) { Tile a;
+#pragma HLS array_partition variable=a.data cyclic factor=4
+  for (int i = 0; i < 256; ++i) a.data[i] = a.b[255 - i] = in[i];
+  for (int i = 0; i < 64; ++i) out[i] = a.data[i] ^ a.b[i]; })")
+                            .run();
+  CHECK(report.array("a.data")["banks"] == 4);
+  CHECK(report.array("a.b")["banks"] == 1);
+}
+
 TEST_CASE("a pragma may name a pointer to what has no size") {
   const Report report = Scenario::hls(R"(void clear(void* words) {
 #pragma HLS array_partition variable=words cyclic factor=2

@@ -62,21 +62,14 @@ class MemoryDirector {
       return;
     }
     const Array& array = kernel_.arrays[directive.array];
-    // The name of a whole array of structs stands for all its fields. So does a pointer to it under another name,
-    // unless that may as well point to the first field.
-    const bool by_pointer = directive.rank > 0 && array.members[0].dims.empty() && !array.members[0].stream_depth;
-    const bool whole = by_pointer ? directive.offset % array.element.bytes == 0
-                                  : directive.offset == 0 && directive.word("variable").ends_with(array.name);
-    for (int member = 0; member < count_of(array.members); ++member) {
-      if (!whole && member != array.member_at(directive.offset)) continue;
-      const MemoryId id = first_[directive.array] + member;
-      if (lays_out) {
-        read_partition(directive, id);
-      } else if (directive.name == "stream") {
-        read_stream(directive, hardware_.memories[id], array.members[member]);
-      } else {
-        read_storage(directive, hardware_.memories[id]);
-      }
+    const int member = array.member_at(directive.offset);
+    const MemoryId id = first_[directive.array] + member;
+    if (lays_out) {
+      read_partition(directive, id);
+    } else if (directive.name == "stream") {
+      read_stream(directive, hardware_.memories[id], array.members[member]);
+    } else {
+      read_storage(directive, hardware_.memories[id]);
     }
   }
 
