@@ -19,12 +19,16 @@ void AxiAdapter::request(std::uint64_t address, std::int64_t bytes, bool writes,
 
 // A burst keeps its place in the buffer until the code has taken all of it.
 void AxiAdapter::send_reads(Picoseconds time) {
-  if (!to_read_.empty()) keep_pace(time);
   while (!to_read_.empty() && count_of(arriving_) < port_.outstanding(false)) {
+    // One leaves in each cycle, so those of masters that start together reach the memory in turn.
+    time = std::max(time, port_.ready(false));
+    if (shared_ && time > now()) {
+      keep_pace(time);
+      continue;
+    }
     Range& range = to_read_.front();
     const std::int64_t bytes = port_.burst_bytes(range.address, range.bytes, false);
-    arriving_.push_back(
-        {bytes, 0, port_.send(range.address, bytes, false, std::max(time, port_.ready(false)), activity_)});
+    arriving_.push_back({bytes, 0, port_.send(range.address, bytes, false, time, activity_)});
     range = {range.address + bytes, range.bytes - bytes};
     if (range.bytes == 0) to_read_.pop_front();
   }

@@ -82,6 +82,20 @@ void top(hls::burst_maxi<int> in, hls::burst_maxi<int> out, int requested) {
   CHECK_THAT(scenario.fail({"args.requested=63"}).message, Mentions({"kernel.cpp:7:", "'in'", "[deadlock]"}));
 }
 
+TEST_CASE("a read waits for the response to the burst that the trip before wrote") {
+  Scenario scenario = Scenario::hls(R"(void top(int v[256], const int index[64]) {
+#pragma HLS interface m_axi port=v latency=20
+  pairs: for (int i = 0; i < 64; ++i) {
+#pragma HLS pipeline
+    int* pair = v + index[i];
+    const int a = pair[0], b = pair[1];
+    pair[0] = b;
+    pair[1] = a;
+  }
+})");
+  CHECK(scenario.run().loop("pairs")["ii"] > 2 * 20);
+}
+
 TEST_CASE("on Versal, each doubling of the dot product's lanes and ports halves its time") {
   Scenario scenario(project_file("benchmarks/versal-dot/kernel.cpp"), project_file("benchmarks/versal-dot/config.yaml"),
                     "kernel.cpp");

@@ -120,7 +120,7 @@ class Orderer {
       add(from, to, at(from).code == Opcode::Load && !hardware_.memories[at(from).memory].blocks() ? 1 : end_of(from));
   }
 
-  // A port's reads go in order, and so do its writes. An inferred burst may be asked for while earlier data is due.
+  // A port's reads go in order, and so do its writes. A read may be asked for while earlier data is due.
   void order_requests() {
     std::map<std::pair<int, bool>, OperationId> last;
     std::map<int, OperationId> last_request;
@@ -132,17 +132,16 @@ class Orderer {
         add(operation.burst, id, end_of(operation.burst));
       if (operation.rides || operation.alternates) continue;
       const int port = hardware_.memories[operation.memory].port;
-      const bool asks =
-          !operation.writes() && (operation.burst == id || (operation.burst == kNone && is_access(operation.code)));
-      if (asks) {
+      const bool only_asks = operation.code == Opcode::Request;
+      if (!operation.writes() && (only_asks || (operation.burst == kNone && is_access(operation.code)))) {
         const auto [request, first] = last_request.try_emplace(port, id);
         if (!first) add(std::exchange(request->second, id), id, 1);
-        if (operation.burst == id) continue;
+        if (only_asks) continue;
       }
+      if (operation.code == Opcode::Beat && !operation.writes() && last_request.contains(port))
+        add(last_request.at(port), id, end_of(last_request.at(port)));
       const auto [entry, fresh] = last.try_emplace({port, operation.writes()}, id);
-      const OperationId before = std::exchange(entry->second, id);
-      const bool awaits = at(before).code == Opcode::Request && operation.code == Opcode::Beat;
-      if (!fresh) add(before, id, awaits ? end_of(before) : 1);
+      if (!fresh) add(std::exchange(entry->second, id), id, 1);
     }
   }
 
@@ -226,9 +225,20 @@ class Orderer {
     } else if (bypasses) {
       add(from, to, -at(to).unit.latency, 1);
       add(from, to, 1, 2);
+    } else if (is_raw && memory.kind == Memory::Kind::Global) {
+      const OperationId response = response_to(from);
+      add(response, places_.contains(at(to).burst) ? at(to).burst : to, end_of(response), *distance);
     } else {
       add(from, to, at(from).writes() && !(is_raw && memory.is_registers()) ? end_of(from) : 0, *distance);
     }
+  }
+
+  // A store in a burst that ends within the trip is done only when the burst is.
+  [[nodiscard]] OperationId response_to(OperationId store) const {
+    if (!places_.contains(at(store).burst)) return store;
+    return *std::find_if(body_->operations.begin() + places_.at(store), body_->operations.end(), [&](OperationId id) {
+      return at(id).code == Opcode::Response && at(id).memory == at(store).memory;
+    });
   }
 
   // Then the word stays in a register, and never goes through the RAM.
