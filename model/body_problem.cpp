@@ -32,7 +32,8 @@ class ProblemMaker {
       }
       for (const OperationId operand : operation.operands) depend(index_of(operand), index, std::nullopt, 0);
     }
-    for (const auto& [memory, indices] : accesses) order_accesses(hardware_.memories[memory], indices);
+    for (const auto& [memory, indices] : accesses)
+      order_accesses(hardware_.memories[memory], indices, target.tool.habits);
     for (const auto& [from, to, gap, distance] : body_.orders) depend(index_of(from), index_of(to), gap, distance);
     return std::move(made_);
   }
@@ -133,24 +134,42 @@ class ProblemMaker {
     return apart % step == 0 && apart / step > 0 ? std::optional(apart / step) : std::nullopt;
   }
 
-  void order_across_iterations(int from, int to) {
+  // Whether each group of lanes has words of its own.
+  [[nodiscard]] bool are_apart_by_group(const Operation& a, const Operation& b) const {
+    const Linear& first = hardware_.offset_of(a);
+    const Linear& second = hardware_.offset_of(b);
+    const auto is_steady = [&](const Linear::Term& term) {
+      const SymbolTable::Symbol& symbol = hardware_.symbols[term.first];
+      return symbol.scope < body_.scope && !symbol.is_division;
+    };
+    return first.terms == second.terms && std::ranges::all_of(first.terms, is_steady) &&
+           std::abs(first.coefficient(body_.group_symbol)) >=
+               std::abs(first.constant - second.constant) + std::max(a.type.bytes(), b.type.bytes());
+  }
+
+  // With `bypasses`, a word that was just stored is handed to the next trip's load, as in HLS code.
+  void order_across_iterations(int from, int to, bool bypasses) {
     if (waits_for_update(at(from), at(to)) && at(from).code == Opcode::Store && at(to).code == Opcode::Load) {
-      depend(from, to, gap_after(from), 1);
+      if (are_apart_by_group(at(from), at(to))) return;
+      depend(from, to, bypasses ? -at(to).unit.latency : gap_after(from), 1);
+      if (bypasses) depend(from, to, 1, 2);
     } else if (const auto trips = body_.trip_distance > 0 ? trips_apart(at(from), at(to)) : std::nullopt) {
       depend(from, to, gap_after(from), *trips * body_.trip_distance);
     }
   }
 
-  void order_accesses(const Memory& memory, const std::vector<int>& indices) {
-    if (std::ranges::none_of(indices, [&](int index) { return at(index).code == Opcode::Store; })) return;
+  void order_accesses(const Memory& memory, const std::vector<int>& indices, const Habits& habits) {
+    const auto stores = std::ranges::count_if(indices, [&](int index) { return at(index).code == Opcode::Store; });
+    if (stores == 0) return;
+    const bool bypasses = stores == 1 && habits.bypasses_ram && !memory.blocks() && !memory.is_registers();
     for (auto later = indices.begin(); later != indices.end(); ++later) {
       limits_.check_time("of ordering accesses");
       for (auto earlier = indices.begin(); earlier != later; ++earlier) {
         if (!are_ordered(at(*earlier), at(*later), memory)) continue;
         if (may_overlap(hardware_, at(*earlier), at(*later))) depend(*earlier, *later, gap_after(*earlier), 0);
         if (!body_.pipelined) continue;
-        order_across_iterations(*later, *earlier);
-        order_across_iterations(*earlier, *later);
+        order_across_iterations(*later, *earlier, bypasses);
+        order_across_iterations(*earlier, *later, bypasses);
       }
     }
   }

@@ -43,6 +43,8 @@ void assign_ports(Hardware& hardware, const Kernel& kernel, const Design& design
     port.bytes = std::max(port.bytes, bits > 0 ? bits / 8 : natural);
     port.buffers.push_back(memory.name);
   }
+  for (const Transfer& transfer : hardware.transfers)
+    hardware.ports[hardware.memories[transfer.buffer].port].whole_beats = true;
 }
 
 void report_unused(const Hardware& hardware, const Settings& settings, const Design& design, const Target& target,

@@ -91,8 +91,9 @@ struct Port {
   int bytes = 4;                     // in a beat
   std::array<int, 2> burst{16, 16};  // reading, then writing
   std::array<int, 2> outstanding{16, 16};
-  Cycles latency = 0;    // that the schedule allows for, beyond the adapter's own
-  int widest_bytes = 0;  // to which the tool may widen it
+  Cycles latency = 0;        // that the schedule allows for, beyond the adapter's own
+  int widest_bytes = 0;      // to which the tool may widen it
+  bool whole_beats = false;  // it serves a Transfer, so every access moves the beats that it touches
 
   // If it is the way from load-store units to their buffer.
   int gathered_requests = 0;    // the most in a burst
@@ -180,6 +181,7 @@ struct Body {
   // A pipeline of a loop of the kernel: the iterations from one trip of a thread to its next, and that loop's counter.
   int trip_distance = 0;
   int trip_symbol = kNone;
+  int group_symbol = kNone;             // of a thread loop: it counts the groups of lanes
   std::vector<OperationId> exits;       // conditions that the next trip waits for
   std::vector<OperationId> operations;  // each after those that it needs
 
@@ -219,6 +221,8 @@ struct Transfer {
   bool writes = false;
   BodyId body = kNone;            // its on-chip side
   std::int64_t thread_bytes = 0;  // that each active thread, or each element of an FCUDA burst, stands for
+  std::int64_t line = 1;          // the threads after which its lanes begin anew: a row, or the block
+  bool clips = false;             // it works out from its guards which threads to move
   bool fills = false;             // threads that fail its guard store a constant
   bool row_by_row = false;        // each row pays the request's latency
   int chain = 0;                  // the transfers of a stage that have the same one run in turn

@@ -105,7 +105,7 @@ Linear SymbolTable::divide(const Linear& form, std::int64_t divisor, bool wants_
   const auto [entry, fresh] = divisions_.try_emplace({part, divisor / factor, wants_quotient});
   if (fresh) {
     const Interval quotients{floor_div(bounds.low, divisor), floor_div(bounds.high, divisor)};
-    entry->second = add({wants_quotient ? quotients : Interval{0, (divisor / factor) - 1}, scope});
+    entry->second = add({wants_quotient ? quotients : Interval{0, (divisor / factor) - 1}, scope, true});
   }
   return wants_quotient ? add_scaled(whole, entry->second, 1) : add_scaled({{}, rest}, entry->second, factor);
 }

@@ -35,7 +35,8 @@ class SymbolTable {
  public:
   struct Symbol {
     Interval range;
-    int scope = 0;  // it has a new value in each trip of this scope's loop; the deepest if there are several
+    int scope = 0;             // it has a new value in each trip of this scope's loop; the deepest if there are several
+    bool is_division = false;  // a quotient or a remainder of others
   };
 
   Linear add(const Symbol& symbol);

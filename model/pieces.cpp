@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <set>
 
 #include "model/load_store_units.h"
@@ -34,6 +35,8 @@ std::shared_ptr<const Pieces> PieceMaker::remembered(const Instance& instance, c
   std::shared_ptr<const Pieces>& known = known_[{instance.step, instance.mask, instance.pattern, instance.elements}];
   if (!known) {
     Pieces pieces{make(masks_[instance.mask], profile_.patterns[instance.pattern])};
+    if (instance.step->index != kNone && !instance.step->is_copy)
+      pieces.trips = count_trips(instance, hardware_.transfers[instance.step->index], pieces.all);
     for (const Piece& piece : pieces.all) pieces.bytes += piece.bytes;
     if (hardware_.has_units(instance.step->memory)) {
       const Port& port = hardware_.ports[hardware_.memories[instance.step->memory].port];
@@ -44,6 +47,39 @@ std::shared_ptr<const Pieces> PieceMaker::remembered(const Instance& instance, c
     known = std::make_shared<const Pieces>(std::move(pieces));
   }
   return known;
+}
+
+// The lanes of a trip are neighbours in one line. Where lines begin at different places in a beat, each takes a trip
+// more, since the words of one trip may lie in two beats.
+std::int64_t PieceMaker::count_trips(const Instance& instance, const Transfer& transfer,
+                                     const std::vector<Piece>& pieces) const {
+  const Mask& mask = masks_[instance.mask];
+  const Pattern& pattern = profile_.patterns[instance.pattern];
+  const std::int64_t line = pieces.size() > 1 ? std::min(transfer.line, profile_.launch.block[0]) : transfer.line;
+  const std::int64_t lanes = hardware_.bodies[transfer.body].lanes;
+  const std::int64_t beat = hardware_.ports[hardware_.memories[transfer.buffer].port].bytes;
+  std::map<std::int64_t, std::int64_t> trips;  // by the address of a line's first thread
+  std::int64_t start = 0;
+  for (int thread = 0, first = kNone, last = kNone; thread < count_of(mask); ++thread) {
+    if (mask[thread] == 0) continue;
+    const bool same_line = last != kNone && thread / line == last / line;
+    if (!same_line || pattern[thread] - pattern[last] != (thread - last) * transfer.thread_bytes) {
+      first = thread;
+      start = same_line ? thread : thread - (thread % line);
+    }
+    trips[pattern[first] - ((first - start) * transfer.thread_bytes)] =
+        ((thread - start) / lanes) - ((first - start) / lanes) + 1;
+    last = thread;
+  }
+  std::int64_t all = 0;
+  std::int64_t alignment = beat;
+  for (const auto& [address, count] : trips) {
+    all += count;
+    alignment = std::gcd(alignment, address - trips.begin()->first);
+  }
+  const bool straddles =
+      lanes > 1 && alignment < beat && alignment % std::min(lanes * transfer.thread_bytes, beat) != 0;
+  return all + (straddles ? std::ssize(trips) : 0);
 }
 
 std::shared_ptr<const Pieces> PieceMaker::singles(const Instance& instance, const LaneMap& map, bool pipelined) {

@@ -30,6 +30,8 @@ class PieceMaker {
  private:
   template <typename Make>
   std::shared_ptr<const Pieces> remembered(const Instance& instance, const Make& make, bool pipelined = false);
+  [[nodiscard]] std::int64_t count_trips(const Instance& instance, const Transfer& transfer,
+                                         const std::vector<Piece>& pieces) const;
 
   const Hardware& hardware_;
   const Profile& profile_;

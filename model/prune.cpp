@@ -6,16 +6,18 @@
 namespace fsim {
 namespace {
 
-// A store to a thread's own array matters only once a load from that array does.
+// A thread's store to a shared array, or to its own, matters only once a load from that array does.
 void mark_live(Hardware& hardware) {
   std::vector<OperationId> work;
   std::vector<std::vector<OperationId>> waiting(hardware.memories.size());
   for (OperationId id = 0; id < count_of(hardware.operations); ++id) {
     Operation& operation = hardware.operations[id];
     if (!std::exchange(operation.live, false)) continue;
-    const bool own =
-        operation.code == Opcode::Store && hardware.memories[operation.memory].kind == Memory::Kind::Private;
-    (own ? waiting[operation.memory] : work).push_back(id);
+    const auto is_in = [&](Memory::Kind kind) { return hardware.memories[operation.memory].kind == kind; };
+    const bool may_be_dead = operation.code == Opcode::Store && !operation.atomic &&
+                             (is_in(Memory::Kind::Private) || is_in(Memory::Kind::Shared)) &&
+                             std::ranges::count(hardware.transfers, operation.body, &Transfer::body) == 0;
+    (may_be_dead ? waiting[operation.memory] : work).push_back(id);
   }
   while (!work.empty()) {
     Operation& operation = hardware.operations[work.back()];

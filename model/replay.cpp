@@ -177,8 +177,10 @@ void Replay::direct_access(const Instance& instance, const Operation& operation)
   if (has_unit && moved_out && operation.request_bytes == 0) return;
   const auto pieces = moved_out ? pieces_.once(instance, has_unit ? operation.request_bytes : operation.type.bytes())
                                 : pieces_.singles(instance, lane_map(), !stage_->thread_major);
-  Phase::Access made{{operation.memory, instance.step->site, operation.code == Opcode::Store, instance.base, pieces,
-                      operation.unit.latency + 1},
+  // The answer is due in the access's last state, and a store's data leaves in its second.
+  const bool writes = operation.code == Opcode::Store;
+  const Cycles allowed = operation.unit.latency + (has_unit ? 1 : writes ? -1 : 0);
+  Phase::Access made{{operation.memory, instance.step->site, writes, instance.base, pieces, allowed},
                      body.pipelined ? 0 : operation.start};
   writer_->count_traffic(body.task, made.traffic);
   if (moved_out) {
@@ -278,12 +280,13 @@ void Replay::transfer(int index) {
   const Instance outside = std::exchange(off_chip_side_[index], {});
   const Instance inside = std::exchange(on_chip_side_[index], {});
   if (outside.step == nullptr && inside.step == nullptr && !described.fills) return;
-  Move move{
-      {described.buffer, kNone, described.writes, outside.base, std::make_shared<const Pieces>(),
-       (described.writes ? 1 + tool_.write_response : tool_.read_request) + body.length + tool_.pipeline_overhead},
-      0,
-      described.chain,
-      described.row_by_row};
+  // Guards are worked out for the whole before the pipeline starts, and in it for each line.
+  const Cycles depth = std::int64_t{body.length} * (described.clips ? 2 : 1);
+  Move move{{described.buffer, kNone, described.writes, outside.base, std::make_shared<const Pieces>(),
+             (described.writes ? 1 + tool_.write_response : tool_.read_request) + depth + tool_.pipeline_overhead},
+            0,
+            described.chain,
+            described.row_by_row};
   if (outside.step != nullptr) {
     move.traffic.site = outside.step->site;
     move.traffic.pieces = pieces_.rows(outside, described);
@@ -292,8 +295,10 @@ void Replay::transfer(int index) {
   const int beat = hardware_.ports[hardware_.memories[described.buffer].port].bytes;
   Cycles beats = 0;
   for (const Piece& piece : move.traffic.pieces->all) beats += ceil_div(piece.bytes, beat);
-  std::int64_t trips = ceil_div(move.traffic.pieces->bytes, described.thread_bytes * body.lanes);
-  if (described.fills) trips = lane_map().groups;
+  std::int64_t trips =
+      std::max(ceil_div(move.traffic.pieces->bytes, described.thread_bytes * body.lanes), move.traffic.pieces->trips);
+  if (described.fills)
+    trips = std::max(trips, volume(profile_.launch.block) / described.line * ceil_div(described.line, body.lanes));
   if (inside.step != nullptr) trips = std::max<std::int64_t>(trips, masks_.groups(inside.mask, lane_map()).count);
   move.cycles = std::max(beats, trips * body.ii);
 

@@ -154,10 +154,32 @@ void schedule_body(Hardware& hardware, Body& body, const Kernel& kernel, const T
   if (std::ranges::none_of(body.operations, waits)) body.unhindered = body.cycles();
 }
 
+// As in HLS code, a thread's branch begins in the state that tests its condition, and the code after it in its last
+// state. If the branch is skipped, that code has a state of its own, unless it only chooses among values.
+void share_states(Hardware& hardware, const Steps& steps, bool in_stage) {
+  const auto give_up_state = [&](const Step& pass) {
+    Body& body = hardware.bodies[pass.index];
+    body.length = std::max(body.length - 1, 0);
+    body.unhindered = std::max(body.unhindered - 1, 0);
+  };
+  for (auto step = steps.begin(); step != steps.end(); ++step) {
+    share_states(hardware, step->body, in_stage || step->kind == Step::Kind::Stage);
+    if (!in_stage || step->kind != Step::Kind::Branch || step->body.empty() || step->body[0].kind != Step::Kind::Pass)
+      continue;
+    give_up_state(step->body.front());
+    const Body& after = hardware.bodies[(step + 1)->index];
+    const auto is_access = [&](OperationId id) { return hardware.operations[id].memory != kNone; };
+    if (after.length > 0)
+      give_up_state(after.length == 1 && std::ranges::none_of(after.operations, is_access) ? step[1]
+                                                                                           : step->body.back());
+  }
+}
+
 }  // namespace
 
 void schedule_bodies(Hardware& hardware, const Kernel& kernel, const Target& target, const Limits& limits) {
   for (Body& body : hardware.bodies) schedule_body(hardware, body, kernel, target, limits);
+  share_states(hardware, hardware.plan, false);
 }
 
 }  // namespace fsim

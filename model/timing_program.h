@@ -20,6 +20,7 @@ struct Piece {
 struct Pieces {
   std::vector<Piece> all;  // in the order of their groups
   std::int64_t bytes = 0;  // that are wanted; a load-store unit also moves what lies between them
+  std::int64_t trips = 0;  // in which the lanes of a transfer move them
 };
 
 // A piece begins `base + offset` bytes after the block's origin for `site`.

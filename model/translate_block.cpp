@@ -145,6 +145,17 @@ Step Translator::measure(const std::string& label, const Position& position, Ste
   return {.kind = Step::Kind::Measure, .index = count_of(hardware_.loops) - 1, .count = count};
 }
 
+// Whether the threads at the block's corners show if any thread is still in the loop. No other test can be made for
+// all threads at once.
+bool Translator::is_decided_at_corners(const Node& loop, ValueId condition) const {
+  if (shapes_[condition].uniform()) return true;
+  const Op& op = kernel_.ops[condition];
+  if (op.code == Opcode::Xor && kernel_.constant(op.operands[1])) return is_decided_at_corners(loop, op.operands[0]);
+  const auto is_linear = [&](ValueId side) { return shapes_[side].kind <= Shape::Kind::Affine; };
+  return std::ranges::count_if(loop.body, leaves_loop) == 1 && is_comparison(op.code) && op.code >= Opcode::SLt &&
+         std::ranges::all_of(op.operands, is_linear);
+}
+
 void Translator::block_loop(const Node& node, Steps& out) {
   Step measured = measure(kernel_.loop_name(kernel_.loops[node.index]), node.position, Step::Count::Times);
   Step loop{.kind = Step::Kind::Loop};
@@ -157,6 +168,7 @@ void Translator::block_loop(const Node& node, Steps& out) {
   const int test = header_exit(kernel_, node).value_or(kNone);
   const Span header = rest.first(test + 1);
   if (test != kNone && latched_values(node.index, header.back().index).empty() &&
+      is_decided_at_corners(node, header.back().value) &&
       std::ranges::all_of(header, [&](const Node& one) { return shapes_[one.value].cheap; })) {
     for (const Node& one : header.first(test)) {
       if (shapes_[one.value].uniform()) values_.set(one.value, 0, values_.compute(one.value, 0));
@@ -293,6 +305,9 @@ void Translator::thread_loop(Span nodes, Steps& out) {
   values_.begin_threads(kernel_.is_fcuda() ? fcuda_threads(!mode_.body.pipelined, measured.body)
                                            : adjacent_threads(lanes()));
   const BodyId first = open_body(1);
+  if (const Linear& x = hardware_.operations[values_.threads().index[0][0]].form;
+      block_[0] == volume(block_) && x.terms.size() == 1)
+    hardware_.bodies[first].group_symbol = x.terms[0].first;
   hardware_.loops[measured.index].body = first;
   hardware_.loops[measured.index].innermost = innermost;
   measured.body.push_back(mode_.body.pipelined ? Step{Step::Kind::Fill, first}

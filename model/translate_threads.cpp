@@ -246,6 +246,7 @@ void Translator::operation(ValueId value, int lane, Step& step) {
   if (const auto moved = moved_.find(value); moved != moved_.end()) {
     const auto& [transfer, staging, offset, is_recorded_side] = moved->second;
     if (is_recorded_side) step.index = transfer;
+    if (is_recorded_side && kernel_.arrays[op.array].space == Space::Global) note_guards(transfer);
     if (staging != kNone) access(value, lane, staging, staging_offset(value, lane, offset), body_);
     return;
   }

@@ -96,6 +96,62 @@ void Translator::plan_transfers(Span nodes, const Staging& staging) {
   }
 }
 
+// The whole block, if each row's addresses follow on from those of the row before.
+std::int64_t Translator::line_of(const Op& off_chip) const {
+  const Shape& shape = shapes_[off_chip.operands[0]];
+  std::int64_t inner = 1;
+  for (int dim = 0; dim < 3; inner *= block_.at(dim++)) {
+    const bool follows =
+        shape.kind == Shape::Kind::Affine && shape.stride[0] && shape.stride.at(dim) == *shape.stride[0] * inner;
+    if (dim > 0 && block_[0] > 1 && block_.at(dim) > 1 && !follows) return block_[0];
+  }
+  return inner;
+}
+
+LaneValues::Threads Translator::threads_in_lines(std::int64_t line) {
+  LaneValues::Threads threads = adjacent_threads(lanes());
+  threads.of_transfer = true;
+  if (line == volume(block_) || line % lanes() == 0 || line < lanes()) return threads;
+  const auto counter = [&](std::int64_t count) {
+    return count == 1 ? Linear{} : hardware_.symbols.add({{0, count - 1}});
+  };
+  const Linear trip = counter(ceil_div(line, lanes()));
+  for (int lane = 0; lane < lanes(); ++lane)
+    threads.index[0][lane] = datapath_.input(kInt32, threads.scope, add_scaled({{}, lane}, trip, lanes()));
+  for (int dim = 1; dim < 3; ++dim)
+    threads.index.at(dim).assign(lanes(), datapath_.input(kInt32, threads.scope, counter(block_.at(dim))));
+  return threads;
+}
+
+int Translator::count_bounds(ValueId condition) const {
+  const Op& op = kernel_.ops[condition];
+  if (shapes_[condition].uniform() || !shapes_[condition].cheap || op.type != kBool) return 0;
+  if (is_comparison(op.code)) return 1;
+  int count = 0;
+  for (const ValueId operand : op.operands) count += count_bounds(operand);
+  return count;
+}
+
+void Translator::note_guards(int transfer) {
+  PendingTransfer& pending = *std::ranges::find(pending_, transfer, &PendingTransfer::index);
+  if (kernel_.is_fcuda()) return;
+  pending.bounds = 0;
+  for (const Guard& one : guards_) pending.bounds += count_bounds(one.condition);
+  hardware_.transfers[transfer].clips = pending.bounds > 0;
+}
+
+// Each bound in turn moves one end of a line. Returns whether any of it is left.
+OperationId Translator::clip(int bounds) {
+  const auto fresh = [&] { return datapath_.unknown(kInt32, datapath_.scope(), Interval::of(kInt32)); };
+  OperationId left = datapath_.constant(kBool, 1);
+  for (OperationId end = fresh(); bounds > 0; --bounds) {
+    const OperationId bound = datapath_.compute({.code = Opcode::Sub, .type = kInt32, .operands = {fresh(), end}});
+    left = datapath_.compute({.code = Opcode::SLt, .type = kBool, .operands = {bound, end}});
+    end = datapath_.compute({.code = Opcode::Select, .type = kInt32, .operands = {left, bound, end}});
+  }
+  return left;
+}
+
 void Translator::build_transfer(const PendingTransfer& pending, Steps& steps) {
   Transfer& transfer = hardware_.transfers[pending.index];
   const Op& off_chip = kernel_.ops[pending.off_chip];
@@ -111,9 +167,9 @@ void Translator::build_transfer(const PendingTransfer& pending, Steps& steps) {
   const OperationId origin = values_.get(off_chip.operands[0], 0);
   keep(datapath_.compute(
       {.code = Opcode::Add, .type = kInt64, .operands = {origin, datapath_.unknown(kInt64, scope, {})}}));
-  LaneValues::Threads threads = adjacent_threads(lane_count);
-  threads.of_transfer = true;
-  values_.begin_threads(std::move(threads));
+  transfer.line = off_chip.code == Opcode::Copy ? volume(block_) : line_of(off_chip);
+  values_.begin_threads(threads_in_lines(transfer.line));
+  if (transfer.clips) keep(clip(pending.bounds));
 
   std::vector<OperationId> by_lane;
   for (int lane = 0; lane < lane_count; ++lane) {

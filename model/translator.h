@@ -37,6 +37,7 @@ class Translator {
     int index;
     ValueId off_chip;
     ValueId on_chip = kNone;
+    int bounds = 0;  // the comparisons in its guards that differ between threads
   };
   // How the code in a thread loop is being built.
   struct Mode {
@@ -55,6 +56,7 @@ class Translator {
   BodyId control_body(Steps& out, const Position& position, int least_cycles);
   void block_code(Span nodes, Steps& out);
   void block_cut(const Node& node, Steps& out);
+  [[nodiscard]] bool is_decided_at_corners(const Node& loop, ValueId condition) const;
   void block_loop(const Node& node, Steps& out);
   bool can_flatten(const Node& loop);
   [[nodiscard]] bool has_thread_work(const Node& loop) const;
@@ -94,6 +96,11 @@ class Translator {
   MemoryId add_staging(const Burst& burst);
   void plan_copy(ValueId value);
   OperationId staging_offset(ValueId off_chip, int lane, std::int64_t offset);
+  [[nodiscard]] std::int64_t line_of(const Op& off_chip) const;
+  LaneValues::Threads threads_in_lines(std::int64_t line);
+  [[nodiscard]] int count_bounds(ValueId condition) const;
+  void note_guards(int transfer);
+  OperationId clip(int bounds);
   void build_transfers(Steps& steps);
   void build_transfer(const PendingTransfer& pending, Steps& steps);
 

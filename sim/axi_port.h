@@ -84,14 +84,12 @@ inline Picoseconds AxiPort::ready(bool writes) const {
 }
 
 inline void AxiPort::issue(Burst& burst, std::uint64_t address, std::int64_t bytes, bool writes, Picoseconds time) {
-  burst = {address,
-           static_cast<int>(bytes),
-           static_cast<int>(beat_.units(address, bytes)),
-           master_,
-           writes,
-           port_.latency,
-           time,
-           {time}};
+  const auto beats = static_cast<int>(beat_.units(address, bytes));
+  if (port_.whole_beats) {
+    address -= beat_.remainder(address);
+    bytes = std::int64_t{beats} * port_.bytes;
+  }
+  burst = {address, static_cast<int>(bytes), beats, master_, writes, port_.latency, time, {time}};
   Direction& direction = directions_.at(writes ? 1 : 0);
   direction.request_free = time + clock_;
   direction.requests.take();

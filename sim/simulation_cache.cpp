@@ -97,7 +97,7 @@ class KeyWriter {
   // It comes after the programs, which give the longest row. One that is not aligned takes a beat more.
   void add(const Port& port) {
     for (const int burst : port.burst) put(std::min<std::int64_t>(burst, ceil_div(longest_row_, port.bytes) + 1));
-    put(port.bytes, port.outstanding, port.latency, port.has_units());
+    put(port.bytes, port.outstanding, port.latency, port.whole_beats, port.has_units());
   }
 
   void add(const Target& target) {

@@ -236,6 +236,39 @@ TEST_CASE("a read that is repeated after a write elsewhere is fetched once, and 
   CHECK(report.loop("threads")["ii"] == 1);
 }
 
+TEST_CASE("an atomic update waits for the last only where their addresses may meet") {
+  Scenario scenario("__global__ void k(int* v) { atomicAdd(v + INDEX, 1); }",
+                    "launch: {grid: 1, block: 64}\nargs: {v: {count: 64}}");
+  CHECK(scenario.run({"define.INDEX=threadIdx.x"}).loop("threads")["ii"] == 1);
+  CHECK(scenario.run({"define.INDEX=threadIdx.x/2"}).loop("threads")["limit"]["kind"] == "recurrence");
+}
+
+TEST_CASE("a store to a shared array that nothing reads costs nothing") {
+  Scenario scenario(R"(
+    __global__ void k(float* v) {
+      __shared__ float s[64];
+      s[threadIdx.x] = threadIdx.x * 0.3f;
+      __syncthreads();
+      v[threadIdx.x] = VALUE;
+    })",
+                    "launch: {grid: 1, block: 64}\nargs: {v: {count: 64}}");
+  CHECK(scenario.run({"define.VALUE=1"}).resource("dsp") == 0);
+  CHECK(scenario.run({"define.VALUE=s[63-threadIdx.x]"}).resource("dsp") > 0);
+}
+
+TEST_CASE("the test of a divergent loop takes a thread loop, unless it is linear") {
+  Scenario scenario(R"(
+    __global__ void k(int* v) {
+      int x = threadIdx.x;
+      for (int i = 0; i < BOUND; ++i) x = x * 3 + i;
+      v[threadIdx.x] = x;
+    })",
+                    "memory: ideal\nlaunch: {grid: 1, block: 256}\nargs: {v: {count: 256}}");
+  // Both make three trips.
+  const double linear = scenario.run({"define.BOUND=(int)threadIdx.x-252"}).cycles();
+  CHECK(scenario.run({"define.BOUND=(int)(threadIdx.x&3)"}).cycles() >= linear + 256);
+}
+
 TEST_CASE("a setting that cannot apply is reported where it was set") {
   const auto [setting, words] = GENERATE(table<std::string, std::string>({
       {"design.cores=8", "only 4 blocks"},
