@@ -121,10 +121,11 @@ std::string translate_design(RunOptions options, const TranslateOptions& asked, 
   Warnings given_already;
   ProgramDesign designs(config, kernels, given_already);
   std::vector<ProjectFile> files;
-  std::set<std::string> taken;
+  std::set<std::string> taken{"makefile"};
+  std::vector<std::string> folders;
   std::string text;
   for (const LaunchRecord& launch : launches) {
-    const fs::path own = subject->is_program ? folder_name(launch.kernel.name, taken) : "";
+    const fs::path own = folders.emplace_back(subject->is_program ? folder_name(launch.kernel.name, taken) : "");
     auto [project, cycles] = translate_launch(job, launch, designs.of(launch.kernel), folder / own, warnings);
     for (const std::string& header : project.support)
       project.files.push_back({header, read_file(data_folder() / "support" / header, {})});
@@ -132,6 +133,7 @@ std::string translate_design(RunOptions options, const TranslateOptions& asked, 
     text +=
         fmt::format("{}: {} cycles predicted, written to {}\n", launch.kernel.name, cycles, (folder / own).string());
   }
+  if (subject->is_program && !folders.empty()) files.push_back(program_makefile(folders, systemc));
   write_project(folder, files);
   return text;
 }

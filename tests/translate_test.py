@@ -176,6 +176,12 @@ class Translate(unittest.TestCase):
         self.assertRegex(self.translate(*arguments).stderr, r"kernel.cu:5:.* fetch of 'in'.*\[translation-differs\]")
         self.round_trip(arguments)
 
+    def test_lanes_that_are_not_those_of_fcuda_get_a_warning(self):
+        source = ROOT / "benchmarks/matmul/fcuda.cu"
+        arguments = [source, "--config", source.with_suffix(".yaml"), "--set", "tool.name=vitis-2023.2"]
+        self.assertRegex(self.translate(*arguments).stderr, r"fcuda.cu:\d+:.* lanes .*\[translation-differs\]")
+        self.assertNotIn("lanes", self.translate(*arguments, "--set", "design={unroll: 1, partition: 1}").stderr)
+
     def test_a_program_gets_a_project_for_the_largest_launch_of_each_kernel(self):
         arguments = self.arguments(PROGRAM, "")
         self.assertRegex(self.translate(*arguments, code=3).stderr, r"kernel.cu:4:.*printf.*\[untranslatable\]")
@@ -183,6 +189,7 @@ class Translate(unittest.TestCase):
         self.assertIn("did you mean 'shift'? [unknown-kernel]", self.translate(*arguments, "--only", "shif", code=2).stderr)
         trips = self.round_trip([*arguments, "--only", "shift", "--only", "count"])
         self.assertEqual([trip.name for trip in trips], [" count", " shift"])
+        self.assertEqual(run("make", "-s", "-C", self.out).stdout, "PASS\nPASS\n")
         self.assertIn("gridDim_x: 3", (self.out / "shift/config.yaml").read_text())
         self.assertNotIn("pipeline II", (self.out / "count/kernel.cpp").read_text().split("threads:")[1].split("fsim::store")[0])
 

@@ -19,7 +19,7 @@ constexpr const char* kReserved =
     "union unsigned using virtual void volatile while xor xor_eq main std hls fsim half ap_int size_t assert errno "
     "linux unix stdin stdout stderr NULL EOF NAN INFINITY HUGE_VAL int8_t int16_t int32_t int64_t uint8_t uint16_t "
     "uint32_t uint64_t group next_group lane thread threadIdx_x threadIdx_y threadIdx_z stays line lines columns trip "
-    "first_trip "
+    "any_line first_line last_line first_trip "
     "last_trip extra_trip origin place words window wanted pending asked burst core_number";
 
 bool is_letter(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }

@@ -80,7 +80,8 @@ const DeclaredHome& Context::home(int index) {
   if (!wanted.common_values.empty()) {
     made.flag = file.declare(file.unique(stem + "_is_common"), {.type = "bool"});
     const Op& only = plan.op(*wanted.common_values.begin());
-    made.common = wanted.common_values.size() == 1 && only.code == Opcode::Constant
+    made.common = wanted.has_formula ? ""
+                  : wanted.common_values.size() == 1 && only.code == Opcode::Constant
                       ? literal(only.type, only.literal).text
                       : file.declare(file.unique(stem + "_common"), {.type = symbol.type});
   }

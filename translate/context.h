@@ -34,7 +34,7 @@ struct DeclaredHome {
   std::string name;
   std::string kept;    // a local that stands for a thread's word
   std::string flag;    // if it has common values: says that `common` stands for all its words
-  std::string common;  // a variable, or the one constant
+  std::string common;  // a variable, or the one constant; none for a formula
 };
 
 struct Context {

@@ -268,6 +268,14 @@ bool needs_no_thread(const Plan& plan, ValueId value, int segment) {
          });
 }
 
+// It can be spelt out wherever the block's threads run.
+bool is_fixed(const Plan& plan, ValueId value) {
+  const Plan::Value& known = plan.values[value];
+  return known.place == Plan::Place::Leaf ||
+         (known.place == Plan::Place::Recomputed &&
+          std::ranges::all_of(known.op.operands, [&](ValueId operand) { return is_fixed(plan, operand); }));
+}
+
 // The flag is cleared after a thread loop that writes the array, so that loop must write each word once.
 void find_common_values(const Plan& plan, const Demand& demand, const Values& members, Home& home, Homes& homes) {
   int depth = count_of(plan.values);
@@ -281,7 +289,13 @@ void find_common_values(const Plan& plan, const Demand& demand, const Values& me
   for (int segment = 0; segment < count_of(plan.segments); ++segment) {
     for (const Part& part : plan.segments[segment].parts) {
       for (const auto& [to, from] : part.assignments) {
-        if (!members.contains(to) || count_of(part.guards) > depth || !needs_no_thread(plan, from, segment)) continue;
+        if (!members.contains(to) || count_of(part.guards) > depth) continue;
+        // One that differs between threads is a formula, so it must be the only one.
+        const bool is_first = home.common_values.empty() || *home.common_values.begin() == from;
+        if (plan.uniform(from) ? !needs_no_thread(plan, from, segment) || home.has_formula
+                               : !is_first || !is_fixed(plan, from))
+          continue;
+        home.has_formula = !plan.uniform(from);
         home.common_values.insert(from);
         homes.common.emplace(&part, to);
       }

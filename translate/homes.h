@@ -16,6 +16,7 @@ struct Home {
   bool is_plain = false;  // it holds one value, which one operation gives
   // Giving all threads the same value takes no thread loop: a flag says that it stands for the array's words.
   std::set<ValueId> common_values;
+  bool has_formula = false;  // its one such value is a function of the thread's index
 };
 
 struct Homes {

@@ -1,6 +1,7 @@
 #include "translate/lane_loop.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "translate/conditions.h"
 
@@ -94,6 +95,19 @@ class SharedLoads {
 
 }  // namespace
 
+// The tool divides by a constant with a multiplier, but takes a divider for a remainder.
+Expr index_of_thread(const Plan& plan, const std::string& number, int dim) {
+  std::int64_t inner = 1;
+  for (int before = 0; before < dim; ++before) inner *= plan.block.at(before);
+  const std::int64_t extent = plan.block.at(dim);
+  const std::string count = inner > 1 ? fmt::format("{} / {}", number, inner) : number;
+  if (inner * extent == volume(plan.block))
+    return {count, kInt32, true, inner > 1 ? Expr::Level::Product : Expr::Level::Primary};
+  if (std::has_single_bit(static_cast<std::uint64_t>(extent)))
+    return {fmt::format("{} % {}", count, extent), kInt32, true, Expr::Level::Product};
+  return {fmt::format("{} - {} / {} * {}", count, number, inner * extent, extent), kInt32, true, Expr::Level::Sum};
+}
+
 Thread lane_thread(const ThreadLoop& loop) {
   Thread made{.number = "thread", .lane = loop.lanes > 1 ? "lane" : "0"};
   for (int dim = 0; dim < 3; ++dim) made.index.at(dim) = {fmt::format("threadIdx_{}", "xyz"[dim]), kInt32, true};
@@ -109,12 +123,9 @@ Code over_lanes(const Plan& plan, const ThreadLoop& loop, const Code& code, int 
   const Thread thread = lane_thread(loop);
   const std::set<std::string> words = code.identifiers();
   Code all;
-  std::int64_t inner = 1;
-  for (int dim = 0; dim < 3; inner *= plan.block.at(dim++)) {
-    if (!words.contains(thread.index.at(dim).text)) continue;
-    const bool is_last = inner * plan.block.at(dim) == volume(plan.block);
-    all.add("const int {} = thread{}{};", thread.index.at(dim).text, inner > 1 ? fmt::format(" / {}", inner) : "",
-            is_last ? "" : fmt::format(" % {}", plan.block.at(dim)));
+  for (int dim = 0; dim < 3; ++dim) {
+    if (words.contains(thread.index.at(dim).text))
+      all.add("const int {} = {};", thread.index.at(dim).text, index_of_thread(plan, "thread", dim).text);
   }
   if (words.contains("thread") || !all.empty()) {
     const std::string number = loop.groups == 1      ? thread.lane

@@ -15,5 +15,7 @@ Code unrolled_lanes(std::int64_t count, const Code& body);
 
 // Lanes that read one word share the read, if any of them wants it. Binds those loads in `scope`.
 Code print_shared_loads(Context& context, int segment, Scope& scope);
+// Along one dimension, of the thread with this number in the block.
+Expr index_of_thread(const Plan& plan, const std::string& number, int dim);
 
 }  // namespace fsim::translation

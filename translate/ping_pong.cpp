@@ -216,19 +216,51 @@ class Overlapper {
   std::map<std::string, std::vector<std::string>> delays_;  // by scalar: its value now, a step ago, and so on
 };
 
-}  // namespace
+// Whether two pieces of work must keep their order.
+bool depend(const Context& context, const Work& one, const Work& other) {
+  const SourceFile& file = context.file;
+  const auto storage_of = [&](const std::string& name) {
+    const bool is_off_chip = file[name].kind >= Symbol::Kind::Pointer;
+    return is_off_chip ? std::to_string(context.plan.kernel.buffer_of(file[name].source)) : name;
+  };
+  const auto changes = [&](const Work& writer, const Work& user) {
+    std::set<std::string> used;
+    for (const std::string& name : file.symbols_in(in_sequence({&user, 1}))) used.insert(storage_of(name));
+    return std::ranges::any_of(file.symbols_in(writer.code), [&](const std::string& name) {
+      return writer.code.writes.contains(name) && used.contains(storage_of(name));
+    });
+  };
+  return changes(one, other) || changes(other, one);
+}
 
-std::optional<Code> overlap(Context& context, const LoopText& loop, const std::vector<Work>& body,
-                            std::set<int>& overlapped) {
+// Moves each piece of work that is `wanted` to the front, unless it depends on one that stays behind.
+template <typename Iterator, typename Wanted>
+void gather(const Context& context, Iterator front, Iterator end, const Wanted& wanted) {
+  for (Iterator work = front; work != end; ++work) {
+    if (wanted(*work) && std::none_of(front, work, [&](const Work& passed) { return depend(context, passed, *work); }))
+      std::rotate(front++, work, work + 1);
+  }
+}
+
+bool split_at_ends(Overlapper& overlapper, const std::vector<Work>& body) {
   std::size_t fetches = 0;
   for (std::size_t at = 0; at < body.size() && body[at].kind <= Work::Kind::Fetch; ++at)
     fetches = body[at].kind == Work::Kind::Fetch ? at + 1 : fetches;
   std::size_t writes = 0;
   while (writes < body.size() && body[body.size() - 1 - writes].kind == Work::Kind::Write) ++writes;
+  return overlapper.split(body, fetches, writes) || overlapper.split(body, fetches, 0) ||
+         overlapper.split(body, 0, writes);
+}
+
+}  // namespace
+
+std::optional<Code> overlap(Context& context, const LoopText& loop, const std::vector<Work>& body,
+                            std::set<int>& overlapped) {
+  std::vector<Work> sorted = body;
+  gather(context, sorted.begin(), sorted.end(), [](const Work& work) { return work.kind <= Work::Kind::Fetch; });
+  gather(context, sorted.rbegin(), sorted.rend(), [](const Work& work) { return work.kind == Work::Kind::Write; });
   Overlapper overlapper(context, loop);
-  if (!overlapper.split(body, fetches, writes) && !overlapper.split(body, fetches, 0) &&
-      !overlapper.split(body, 0, writes))
-    return std::nullopt;
+  if (!split_at_ends(overlapper, sorted) && !split_at_ends(overlapper, body)) return std::nullopt;
   return overlapper.print(overlapped);
 }
 

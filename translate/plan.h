@@ -46,6 +46,7 @@ struct ThreadLoop {
   int groups = 1;
   bool pipelined = true;
   int ii = 1;
+  int states = 1;             // of its longest stretch of straight code
   bool in_pipeline = false;   // that of the loop around it
   bool flattened = false;     // and it has several groups
   bool by_hand = false;       // the tool would not flatten the two, so they are printed as one loop

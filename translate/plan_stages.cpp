@@ -65,6 +65,7 @@ int Planner::add_thread_loop(int stage) {
     made.flattened = made.in_pipeline && map.groups > 1;
     made.pipelined = body.pipelined && (made.flattened || !made.in_pipeline);
     made.ii = body.least_ii();
+    for (const BodyId id : built.bodies) made.states = std::max(made.states, hardware_.bodies[id].length);
     made.task = body.task;
     made.position = body.position;
   }

@@ -1,5 +1,7 @@
 #include "translate/project.h"
 
+#include <algorithm>
+
 #include "translate/refusals.h"
 #include "translate/systemc_module.h"
 #include "translate/tcl.h"
@@ -109,6 +111,13 @@ Project translate_kernel(const Chosen& chosen, Warnings& warnings) {
   Plan plan = chosen.hardware.is_hls() ? plan_sequence(launch.kernel, chosen.hardware)
                                        : plan_threads(chosen.outline, chosen.hardware, launch.profile.launch.block);
   order_port_updates(plan, warnings);
+  const auto with_lanes =
+      std::ranges::find_if(plan.thread_loops, [](const ThreadLoop& loop) { return loop.lanes > 1; });
+  if (launch.kernel.is_fcuda() && with_lanes != plan.thread_loops.end()) {
+    warnings.add("translation-differs", launch.kernel.locate(with_lanes->position),
+                 "the emitted lanes are a constant distance apart, and may be faster than FCUDA's, which the "
+                 "prediction is for");
+  }
   const KernelSource source = print_kernel(plan, launch.profile, chosen.target, "{}*", warnings);
   const Bench bench(chosen, source);
   Project project{bench.data(), {"fsim_arithmetic.h", "fsim_bench.h", "fsim_bursts.h", "fsim_stand_ins.h"}};
@@ -127,6 +136,19 @@ Project translate_kernel(const Chosen& chosen, Warnings& warnings) {
     add_systemc(chosen, print_kernel(plan, launch.profile, chosen.target, "fsim::Pointer<{}>", warnings), bench,
                 project);
   return project;
+}
+
+ProjectFile program_makefile(const std::vector<std::string>& folders, bool systemc) {
+  return {"Makefile", fmt::format(R"(# Written by fsim translate. Each target is made in every kernel's folder.
+KERNELS = {0}
+
+{1}:
+	for kernel in $(KERNELS); do $(MAKE) -C $$kernel $@ || exit; done
+
+.PHONY: {1}
+)",
+                                  fmt::join(folders, " "),
+                                  systemc ? "test predict synthesise clean systemc" : "test predict synthesise clean")};
 }
 
 }  // namespace fsim

@@ -35,6 +35,9 @@ struct Chosen {
 // Of CUDA or OpenCL. Fails, with all the reasons, on a design that Vitis HLS has no way to say.
 Project translate_kernel(const Chosen& chosen, Warnings& warnings);
 
+// For the folder that holds those of a program's kernels.
+ProjectFile program_makefile(const std::vector<std::string>& folders, bool systemc);
+
 // Of HLS C++: what the config adds to the pragmas, as Tcl.
 Project translate_directives(const Chosen& chosen);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "translate/conditions.h"
+#include "translate/lane_loop.h"
 
 namespace fsim::translation {
 namespace {
@@ -16,6 +17,14 @@ void split_terms(const Plan& plan, const Term& term, Terms& all) {
   } else if (plan.values[plain.value].shape.closed_form && std::ranges::find(all, plain) == all.end()) {
     all.push_back(plain);
   }
+}
+
+// Whether a fetch stores constants for the threads that do not load.
+bool fills(const Plan& plan, const Movement& movement) {
+  return std::ranges::any_of(movement.on_chip, [&](const Movement::Access& access) {
+    const Op& op = plan.op(access.value);
+    return op.code == Opcode::Store && op.operands[1] != movement.burst.accesses.front();
+  });
 }
 
 // Reading an unsigned side as signed where it must be small can only let more threads in.
@@ -38,11 +47,40 @@ void clip(const Plan& plan, const Comparison& test, const Clipping& clipping, Sc
                               : as_unsigned(large).text);
 }
 
+// Rows whose addresses follow on from each other make one line, unless a guard can be clipped only row by row.
+void join_rows(const Plan& plan, Rows& rows) {
+  const auto follows_on = [&](ValueId side) {
+    const Shape& shape = plan.values[side].shape;
+    std::int64_t inner = 1;
+    for (int dim = 0; dim < 3; inner *= plan.block.at(dim++)) {
+      if (plan.block.at(dim) > 1 && (!shape.stride[0] || shape.stride.at(dim) != *shape.stride[0] * inner))
+        return false;
+    }
+    return shape.kind <= Shape::Kind::Affine;
+  };
+  Terms kept;
+  for (const Term& term : rows.guards) {
+    const auto test = as_comparison(plan, term);
+    if (plan.uniform(term.value) || (test && follows_on(test->left) && follows_on(test->right))) {
+      kept.push_back(term);
+    } else if (!depends_on(plan, term.value, 0) || (test && step_within(plan, test->left, 0, rows.width) &&
+                                                    step_within(plan, test->right, 0, rows.width))) {
+      return;
+    }
+  }
+  rows = {.width = volume(plan.block), .joined = true, .guards = std::move(kept)};
+}
+
 }  // namespace
 
 Thread Rows::thread(const Plan& plan, const std::string& line, const std::string& column) const {
   const Expr zero = literal(kInt32, 0);
   Thread made{.index = {zero, zero, zero}};
+  for (int dim = 0; dim < 3 && joined && column != "0"; ++dim) {
+    if (plan.block.at(dim) > 1) made.index.at(dim) = index_of_thread(plan, column, dim);
+  }
+  made.number = lines == 1 ? column : fmt::format("{} * {} + {}", line, width, column);
+  if (joined) return made;
   const std::string first = pieces == 1      ? ""
                             : across.empty() ? fmt::format("{} * {}", line, width)
                                              : fmt::format("{} % {} * {}", line, pieces, width);
@@ -57,7 +95,6 @@ Thread Rows::thread(const Plan& plan, const std::string& line, const std::string
     made.index.at(dim) = {text, kInt32, true, text == line ? Expr::Level::Primary : Expr::Level::Product};
     inner *= plan.block.at(dim);
   }
-  made.number = lines == 1 ? column : fmt::format("{} * {} + {}", line, width, column);
   return made;
 }
 
@@ -95,14 +132,17 @@ Rows find_rows(const Plan& plan, int transfer) {
   std::erase_if(rows.guards, [&](const Term& term) {
     return std::ranges::any_of(skipped, [&](int dim) { return depends_on(plan, term.value, dim); });
   });
+  if (op.code != Opcode::Copy && rows.along == 0 && rows.pieces == 1 && rows.lines > 1 &&
+      !plan.hardware.transfers[transfer].row_by_row && plan.hardware.transfers[transfer].line == volume(plan.block))
+    join_rows(plan, rows);
+  rows.walked = rows.guards;
+  if (fills(plan, movement)) {
+    Terms stored;
+    for (const Term& term : movement.on_chip.size() == 1 ? movement.on_chip[0].guards : Terms{})
+      split_terms(plan, term, stored);
+    std::erase_if(rows.walked, [&](const Term& term) { return std::ranges::find(stored, term) == stored.end(); });
+  }
   return rows;
-}
-
-bool fills(const Plan& plan, const Movement& movement) {
-  return std::ranges::any_of(movement.on_chip, [&](const Movement::Access& access) {
-    const Op& op = plan.op(access.value);
-    return op.code == Opcode::Store && op.operands[1] != movement.burst.accesses.front();
-  });
 }
 
 void clip(const Plan& plan, const Terms& terms, const Clipping& clipping, Scope& scope, Code& out) {

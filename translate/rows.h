@@ -11,15 +11,15 @@ struct Rows {
   std::int64_t pieces = 1;  // the lines in each row of the block
   std::vector<int> across;  // the other dimensions that it walks
   std::int64_t lines = 1;
-  Terms guards;  // that it can work out for a line
+  bool joined = false;  // its one line runs through all the rows of the block
+  Terms guards;         // that it can work out for a line
+  Terms walked;         // of them: those that a thread must pass to be moved, or to get a constant instead
 
   // The thread at a place in a line; both are expressions.
   [[nodiscard]] Thread thread(const Plan& plan, const std::string& line, const std::string& column) const;
 };
 
 Rows find_rows(const Plan& plan, int transfer);
-// Whether a fetch stores constants for the threads that do not load.
-bool fills(const Plan& plan, const Movement& movement);
 
 // Narrows the fsim::Span `span` of indices along `dim`, counted from the scope's thread, so that it still holds all
 // that pass the terms. It reads only the conditions that are linear over `extent` threads and use no dimension in

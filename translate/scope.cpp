@@ -54,7 +54,7 @@ Expr Scope::get(ValueId value) {
     return deserves_name || repeats || made.text.size() > kLongest ? name(value, made) : made;
   }
   if (known.shape.uniform() && !is_own) return context_.variable(value);
-  if (reach) return reach(value);
+  if (const auto reached = reach ? reach(value) : std::nullopt) return *reached;
   return name(value, home_value(context_.homes.home_of[value]));
 }
 
@@ -112,7 +112,11 @@ Expr Scope::home_value(int home) {
   const auto& [array, kept, flag, common] = context_.home(home);
   Expr word{home_word(home), plan_.op(first).type, context_.is_signed(first)};
   if (flag.empty()) return word;
-  word.text = fmt::format("fsim::choose<{}>({}, {}, {})", context_.type_of(first), flag, common, word.text);
+  const std::string value =
+      common.empty()
+          ? Scope(context_, *thread_, kNone, nullptr).get(*context_.homes.all[home].common_values.begin()).text
+          : common;
+  word.text = fmt::format("fsim::choose<{}>({}, {}, {})", context_.type_of(first), flag, value, word.text);
   return word;
 }
 

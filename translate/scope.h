@@ -50,8 +50,9 @@ class Scope {
   Expr load(ValueId access);
   void store(ValueId access, Code& out);
 
-  // Called for a value that the segment has computed in a block that has ended, or that an earlier one has left.
-  std::function<Expr(ValueId)> reach;
+  // Called for a value that the segment has computed in a block that has ended, or that an earlier one has left. If
+  // it gives nothing, the value's home is read here.
+  std::function<std::optional<Expr>(ValueId)> reach;
 
  private:
   struct Subscript;

@@ -59,12 +59,13 @@ class SegmentPrinter {
  private:
   Expr local(ValueId value) { return {context_.local_name(value), plan_.op(value).type, context_.is_signed(value)}; }
 
-  // Homes are read before anything is written to them.
-  Expr reach(ValueId value) {
+  // A home that the segment writes is read before that.
+  std::optional<Expr> reach(ValueId value) {
     if (plan_.values[value].segment == index_) {
       learnt.outliving.insert(value);
       return local(value);
     }
+    if (!known_.stores.contains(homes_.home_of[value])) return std::nullopt;
     const Expr word = root_.home_value(homes_.home_of[value]);
     head_.add("const {} {} = {};", type_text(word.type, word.is_signed), context_.local_name(value), word.text);
     const Expr named{context_.local_name(value), word.type, word.is_signed};

@@ -67,7 +67,7 @@ Code update_common_values(Context& context, const Item& item, const Code& body) 
       for (const auto& [to, from] : part.assignments) {
         if (!context.homes.common.contains({&part, to})) continue;
         const DeclaredHome& home = context.home(context.homes.home_of[to]);
-        const std::string value = Scope(context).get(from).text;
+        const std::string value = home.common.empty() ? "" : Scope(context).get(from).text;
         if (value != home.common) code.assign(home.common, value);
         code.assign(home.flag, "true");
       }
@@ -91,7 +91,8 @@ Code print_guarded_lanes(Context& context, int segment, const Code& code) {
   if (loop.lanes == 1 || loop.pipelined || context.plan.hardware.fcuda || loop.updates_port ||
       !code.identifiers().contains("if"))
     return code;
-  Code body{{"#pragma HLS pipeline II=1"}};
+  // Calls never overlap, and a shorter II would only make the accesses of one avoid those of the next.
+  Code body{{fmt::format("#pragma HLS pipeline II={}", loop.states)}};
   body.append(state_independence(context, segment, code, false));
   body.append(code);
   return context.file.function("lanes", context.place_of(loop.position) + ": the lanes of one trip, side by side.",

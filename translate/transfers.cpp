@@ -1,6 +1,7 @@
 #include "translate/transfers.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "translate/conditions.h"
 #include "translate/lane_loop.h"
@@ -67,22 +68,21 @@ class TransferPrinter {
     return context_.file.formula("fsim::Burst", stem + "_burst", "line", body);
   }
 
-  // Declares the lines and the trips that hold all the bursts. Returns the test of whether there are any.
+  // Declares the lines and the trips that hold all the bursts. Returns a test, if they need one, of
+  // whether there are any.
   std::string bound(Code& out) {
     Code lines;
     Code columns;
     Scope scope(context_, Rows{}.thread(plan_, "", "0"), kNone, nullptr);
-    if (!fills(plan_, movement_)) {
-      const bool by_rows = rows_.pieces == 1 && rows_.across.size() == 1;
-      Terms terms = rows_.guards;
-      std::erase_if(terms, [&](const Term& term) { return !by_rows && !plan_.uniform(term.value); });
-      const int dim = by_rows ? rows_.across[0] : rows_.along;
-      clip(plan_, terms, {"lines", dim, rows_.lines, {rows_.along}}, scope, lines);
-      terms = rows_.guards;
-      std::erase_if(terms,
-                    [&](const Term& term) { return rows_.pieces > 1 || !depends_on(plan_, term.value, rows_.along); });
-      clip(plan_, terms, {"columns", rows_.along, rows_.width, rows_.across}, scope, columns);
-    }
+    const bool by_rows = rows_.pieces == 1 && rows_.across.size() == 1;
+    Terms terms = rows_.walked;
+    std::erase_if(terms, [&](const Term& term) { return !by_rows && !plan_.uniform(term.value); });
+    const int dim = by_rows ? rows_.across[0] : rows_.along;
+    clip(plan_, terms, {"lines", dim, rows_.lines, {rows_.along}}, scope, lines);
+    terms = rows_.walked;
+    std::erase_if(terms,
+                  [&](const Term& term) { return rows_.pieces > 1 || !depends_on(plan_, term.value, rows_.along); });
+    clip(plan_, terms, {"columns", rows_.along, rows_.width, rows_.across}, scope, columns);
     std::vector<std::string> tests;
     std::tie(first_line_, last_line_) = std::pair{"0", std::to_string(rows_.lines - 1)};
     std::tie(first_trip_, last_trip_) = std::pair{"0", std::to_string(trips_ - 1)};
@@ -106,7 +106,12 @@ class TransferPrinter {
       last_trip_ = fmt::format("{}{} - 1", as_signed(scope.get(op_.operands[2])).within(Expr::Level::Product),
                                fields_ == 1 ? "" : fmt::format(" * {}", fields_));
     if (step_ > 1) find_straddling(out);
-    return fmt::format("{}", fmt::join(tests, " && "));
+    if (tests.empty() || rows_.lines == 1) return fmt::format("{}", fmt::join(tests, " && "));
+    // A test around the loops would make them a module of their own, whose call takes cycles.
+    out.add("const bool any_line = {};", fmt::join(tests, " && "));
+    out.add("const int first_line = any_line ? {} : 0;", std::exchange(first_line_, "first_line"));
+    out.add("const int last_line = any_line ? {} : -1;", std::exchange(last_line_, "last_line"));
+    return "";
   }
 
   // A line needs one more trip if the cells of its first fetch, or of its last write, lie in two beats.
@@ -122,8 +127,10 @@ class TransferPrinter {
       differing += fmt::format("{}(origin ^ {}.start)", differing.empty() ? "" : " | ", burst(std::to_string(line)));
       line *= plan_.block.at(dim);
     }
-    out.add("const int extra_trip = fsim::straddles<{}, {}>(origin, {}, {});", buffer_.beat_cells, step_,
-            transfer_.writes ? last_trip_ : first_trip_, differing.empty() ? "0" : differing);
+    const bool ends_line = transfer_.writes && first_trip_ == "0";
+    out.add("const int extra_trip = fsim::straddles<{}, {}>(origin, {}, {}, {});", buffer_.beat_cells, step_,
+            transfer_.writes ? last_trip_ : first_trip_,
+            ends_line ? (rows_.width * fields_) - ((trips_ - 1) * step_) : step_, differing.empty() ? "0" : differing);
   }
 
   [[nodiscard]] std::string begins() const {

@@ -119,12 +119,12 @@ void request_write(Port<T, N>& port, const Burst& burst) {
   if (burst.any()) port.write_request(first, (burst.last >> kLog2<N>)-first + 1);
 }
 
-// Whether, in any line, the words of this trip may lie in two beats. `differing` has the bits in which the starts of
-// the lines differ from `origin`.
+// Whether, in any line, the first `words` of this trip may lie in two beats. `differing` has the bits in which the
+// starts of the lines differ from `origin`.
 template <int N, int Step>
-bool straddles(int64_t origin, int trip, int64_t differing) {
+bool straddles(int64_t origin, int trip, int words, int64_t differing) {
 #pragma HLS inline
-  const bool in_first_line = ((origin + trip * Step) & (N - 1)) + Step > N;
+  const bool in_first_line = ((origin + trip * Step) & (N - 1)) + words > N;
   const bool in_no_line = N % Step == 0 && ((origin | differing) & (Step - 1)) == 0;
   return (differing & (N - 1)) == 0 ? in_first_line : !in_no_line;
 }
