@@ -106,8 +106,24 @@ Linear SymbolTable::divide(const Linear& form, std::int64_t divisor, bool wants_
   if (fresh) {
     const Interval quotients{floor_div(bounds.low, divisor), floor_div(bounds.high, divisor)};
     entry->second = add({wants_quotient ? quotients : Interval{0, (divisor / factor) - 1}, scope, true});
+    if (!wants_quotient) remainders_[entry->second.terms[0].first] = {part, divisor / factor};
   }
   return wants_quotient ? add_scaled(whole, entry->second, 1) : add_scaled({{}, rest}, entry->second, factor);
+}
+
+Linear SymbolTable::rejoin(Linear form) const {
+  for (const auto& [symbol, scale] : form.terms) {
+    const auto remainder = remainders_.find(symbol);
+    if (remainder == remainders_.end()) continue;
+    const auto& [dividend, divisor] = remainder->second;
+    const auto quotient = divisions_.find({dividend, divisor, true});
+    if (quotient == divisions_.end()) continue;
+    const Linear parts = add_scaled(Linear::of(symbol), quotient->second, divisor);
+    const Linear rest = add_scaled(form, parts, -scale);
+    if (rest.terms.size() + 2 != form.terms.size()) continue;
+    if (const auto joined = if_modest(add_scaled(rest, dividend, scale))) return rejoin(*joined);
+  }
+  return form;
 }
 
 }  // namespace fsim

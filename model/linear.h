@@ -50,12 +50,15 @@ class SymbolTable {
   // 16 do.
   Linear quotient(const Linear& form, std::int64_t divisor) { return divide(form, divisor, true); }
   Linear remainder(const Linear& form, std::int64_t divisor) { return divide(form, divisor, false); }
+  // Puts x in the place of x / d * d + x % d, as in the number of a thread that is made from its indices.
+  [[nodiscard]] Linear rejoin(Linear form) const;
 
  private:
   Linear divide(const Linear& form, std::int64_t divisor, bool wants_quotient);
 
   std::vector<Symbol> symbols_;
   std::map<std::tuple<Linear, std::int64_t, bool>, Linear> divisions_;
+  std::map<int, std::pair<Linear, std::int64_t>> remainders_;  // by symbol: its dividend and its divisor
 };
 
 }  // namespace fsim

@@ -341,11 +341,11 @@ LaneValues::Threads Translator::adjacent_threads(int lane_count) {
   SymbolTable& symbols = hardware_.symbols;
   const Linear group = threads.groups == 1 ? Linear{} : symbols.add({{0, threads.groups - 1}});
   for (int lane = 0; lane < lane_count; ++lane) {
-    const Linear thread = add_scaled({{}, lane}, group, lane_count);
+    Linear rest = add_scaled({{}, lane}, group, lane_count);
     std::int64_t inner = 1;
     for (int dim = 0; dim < 3; inner *= block_.at(dim++)) {
-      Linear index = symbols.quotient(thread, inner);
-      if (inner * block_.at(dim) < volume(block_)) index = symbols.remainder(index, block_.at(dim));
+      const Linear index = inner * block_.at(dim) < volume(block_) ? symbols.remainder(rest, block_.at(dim)) : rest;
+      rest = symbols.quotient(rest, block_.at(dim));
       threads.index.at(dim).push_back(datapath_.input(kInt32, threads.scope, index));
     }
   }

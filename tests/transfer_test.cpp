@@ -27,6 +27,19 @@ TEST_CASE("the lanes of a transfer begin anew in each row, unless the rows follo
   CHECK(full.task_time("write") - ragged.task_time("write") == Approx(48 - 39).margin(2));
 }
 
+TEST_CASE("lanes keep their banks across the ends of rows, in an array that is indexed by the thread's number") {
+  CHECK(tile(13).run().loop("threads")["ii"] == 1);
+  Scenario scenario(R"(
+    __global__ void k(int* v) {
+      __shared__ int s[3][5][7];
+      s[threadIdx.z][threadIdx.y][threadIdx.x] = threadIdx.x;
+      __syncthreads();
+      v[(threadIdx.z * 5 + threadIdx.y) * 7 + threadIdx.x] = s[threadIdx.z][threadIdx.y][threadIdx.x] * 3;
+    })",
+                    "launch: {grid: 1, block: [7, 5, 3]}\nargs: {v: {count: 105}}\ndesign: {unroll: 4, partition: 4}");
+  CHECK(scenario.run().conflict_cycles() == 0);
+}
+
 TEST_CASE("rows that begin at different places in a beat take a trip more each") {
   Scenario scenario = tile(16);
   CHECK(scenario.run({"args.pitch=65"}).task_time("fetch") == scenario.run().task_time("fetch") + 12);
