@@ -113,7 +113,7 @@ std::optional<Linear> Datapath::form_of(const Operation& operation) {
   const Operation& left = hardware_.operations[operation.operands.front()];
   if (auto form = linear_result(operation.code, operation.type, left.form,
                                 hardware_.operations[operation.operands.back()].form)) {
-    return hardware_.symbols.rejoin(std::move(*form));
+    return form;
   }
   const std::int64_t right = constant_value(operation.operands.back()).value_or(0);
   if (right <= 0 || right >= (1 << 30) || left.range.low < 0 || operation.type.bits < 32) return std::nullopt;

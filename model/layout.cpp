@@ -96,8 +96,14 @@ std::int64_t Layout::bank_of(std::int64_t word) const {
 
 std::vector<int> Layout::reach(const Linear& offset, std::int64_t word_bytes, const SymbolTable& symbols) const {
   std::vector<int> all{0};
+  // A row and a column say more about the split of a dimension, and the number that they make about a flat one.
+  const Linear joined = symbols.rejoin(offset);
   for (const Split& one : splits) {
-    const std::vector<bool> reached = banks_of_split(one, offset, word_bytes, symbols);
+    std::vector<bool> reached = banks_of_split(one, offset, word_bytes, symbols);
+    if (joined != offset) {
+      std::vector<bool> others = banks_of_split(one, joined, word_bytes, symbols);
+      if (std::ranges::count(others, true) < std::ranges::count(reached, true)) reached = std::move(others);
+    }
     std::vector<int> refined;
     for (const int outer : all) {
       for (int bank = 0; bank < one.factor; ++bank) {

@@ -38,7 +38,7 @@ OperationId Translator::staging_offset(ValueId off_chip, int lane, std::int64_t 
     form = add_scaled(form, hardware_.operations[values_.threads().index.at(dim)[lane]].form, scale);
     scale *= block_.at(dim);
   }
-  return datapath_.input(kInt64, values_.threads().scope, hardware_.symbols.rejoin(form));
+  return datapath_.input(kInt64, values_.threads().scope, form);
 }
 
 void Translator::plan_copy(ValueId value) {

@@ -41,6 +41,19 @@ TEST_CASE("neighbouring lanes are seen to share a quotient") {
   CHECK(add_scaled(symbols.remainder(thread(3), 16), symbols.remainder(thread(1), 16), -1) == Linear{{}, 2});
 }
 
+TEST_CASE("a thread's row and column give its bank, and so does the number that they make") {
+  const auto reach = [](Partition::Kind kind, int dim, std::int64_t step) {
+    SymbolTable symbols;
+    const Linear thread = add_scaled({{}, 65}, symbols.add({{0, 12}}), step);
+    const Linear word = add_scaled(symbols.remainder(thread, 13), symbols.quotient(thread, 13), 13);
+    Layout layout;
+    layout.split({10, 13}, kind, dim, 2);
+    return layout.reach(word, 1, symbols);
+  };
+  CHECK(reach(Partition::Kind::Cyclic, Partition::kFlat, 4) == std::vector{1});
+  CHECK(reach(Partition::Kind::Block, 1, 3) == std::vector{1});
+}
+
 TEST_CASE("a series gives back what it was given, and a stride costs nothing") {
   std::vector<std::int64_t> values{7, 7, -2, INT64_MAX, INT64_MIN, 5};
   Series series;

@@ -148,8 +148,7 @@ std::optional<Linear> Graph::form_of(const Operation& operation) const {
   }
   const bool fills_zeros = operation.code == Opcode::Or && right.terms.empty() && right.constant >= 0 &&
                            std::gcd(left.form.common_factor(1 << 30), left.form.constant) > right.constant;
-  const auto form = linear_result(fills_zeros ? Opcode::Add : operation.code, kInt64, left.form, right);
-  return form ? std::optional(hardware_.symbols.rejoin(*form)) : std::nullopt;
+  return linear_result(fills_zeros ? Opcode::Add : operation.code, kInt64, left.form, right);
 }
 
 std::optional<OperationId> Graph::compare_ranges(const Operation& comparison) {
