@@ -16,12 +16,10 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "benchmarks"))
-from translate import round_trip, summarise  # noqa: E402
+from translate import GOAL, round_trip, summarise  # noqa: E402
 
 SMALL_BLOCKS = [(32, 1), (48, 1), (16, 4), (8, 6), (20, 3)]
 LARGE_BLOCKS = [(256, 1), (512, 1), (32, 16)]
-# Of the cycles, with long pipelines. Divergent loops keep it above the goal of 5%; docs/translate.md says why.
-MOST_MEDIAN_ERROR = 0.15
 VARIABLES = ["p", "q", "r"]
 ROWS = 4  # of the block's size, in each buffer, for each block
 
@@ -191,7 +189,7 @@ def main():
         return 1
     errors = [abs(trip.error) for seed, trip in zip(seeds, trips) if is_large(seed)]
     summarise("With long pipelines", [trip for seed, trip in zip(seeds, trips) if is_large(seed)])
-    return 1 if len(errors) >= 5 and statistics.median(errors) > MOST_MEDIAN_ERROR else 0
+    return 1 if len(errors) >= 5 and statistics.median(errors) > GOAL else 0
 
 
 if __name__ == "__main__":
