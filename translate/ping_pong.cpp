@@ -235,7 +235,7 @@ bool depend(const Context& context, const Work& one, const Work& other) {
 
 // Moves each piece of work that is `wanted` to the front, unless it depends on one that stays behind.
 template <typename Iterator, typename Wanted>
-void gather(const Context& context, Iterator front, Iterator end, const Wanted& wanted) {
+void gather(const Context& context, Iterator front, const Iterator& end, const Wanted& wanted) {
   for (Iterator work = front; work != end; ++work) {
     if (wanted(*work) && std::none_of(front, work, [&](const Work& passed) { return depend(context, passed, *work); }))
       std::rotate(front++, work, work + 1);

@@ -68,7 +68,7 @@ class SegmentPrinter {
     if (!known_.stores.contains(homes_.home_of[value])) return std::nullopt;
     const Expr word = root_.home_value(homes_.home_of[value]);
     head_.add("const {} {} = {};", type_text(word.type, word.is_signed), context_.local_name(value), word.text);
-    const Expr named{context_.local_name(value), word.type, word.is_signed};
+    Expr named{context_.local_name(value), word.type, word.is_signed};
     root_.bind(value, named);
     return named;
   }
