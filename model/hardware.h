@@ -222,7 +222,7 @@ struct Transfer {
   BodyId body = kNone;            // its on-chip side
   std::int64_t thread_bytes = 0;  // that each active thread, or each element of an FCUDA burst, stands for
   std::int64_t line = 1;          // the threads after which its lanes begin anew: a row, or the block
-  bool clips = false;             // it works out from its guards which threads to move
+  int bounds = 0;                 // the comparisons in its guards from which it works out which threads to move
   bool fills = false;             // threads that fail its guard store a constant
   bool row_by_row = false;        // each row pays the request's latency
   int chain = 0;                  // the transfers of a stage that have the same one run in turn

@@ -35,8 +35,6 @@ std::shared_ptr<const Pieces> PieceMaker::remembered(const Instance& instance, c
   std::shared_ptr<const Pieces>& known = known_[{instance.step, instance.mask, instance.pattern, instance.elements}];
   if (!known) {
     Pieces pieces{make(masks_[instance.mask], profile_.patterns[instance.pattern])};
-    if (instance.step->index != kNone && !instance.step->is_copy)
-      pieces.trips = count_trips(instance, hardware_.transfers[instance.step->index], pieces.all);
     for (const Piece& piece : pieces.all) pieces.bytes += piece.bytes;
     if (hardware_.has_units(instance.step->memory)) {
       const Port& port = hardware_.ports[hardware_.memories[instance.step->memory].port];
@@ -132,7 +130,8 @@ std::shared_ptr<const Pieces> PieceMaker::rows(const Instance& instance, const T
     if (!instance.step->is_copy) {
       std::set<std::pair<std::int64_t, int>> seen;
       std::erase_if(pieces, [&](const Piece& piece) { return !seen.emplace(piece.offset, piece.bytes).second; });
-      return pieces;
+      const std::int64_t trips = count_trips(instance, transfer, pieces);
+      return Pieces{.all = std::move(pieces), .trips = trips};
     }
     // FCUDA copies a split array of one dimension bank by bank.
     const Memory& memory = hardware_.memories[transfer.memory];
@@ -142,7 +141,7 @@ std::shared_ptr<const Pieces> PieceMaker::rows(const Instance& instance, const T
       for (std::int64_t part = 0; part < parts; ++part)
         split.push_back({piece.offset + (part * bytes / parts), bytes / parts});
     }
-    return split;
+    return Pieces{std::move(split)};
   });
 }
 

@@ -281,7 +281,7 @@ void Replay::transfer(int index) {
   const Instance inside = std::exchange(on_chip_side_[index], {});
   if (outside.step == nullptr && inside.step == nullptr && !described.fills) return;
   // Guards are worked out for the whole before the pipeline starts, and in it for each line.
-  const Cycles depth = std::int64_t{body.length} * (described.clips ? 2 : 1);
+  const Cycles depth = std::int64_t{body.length} * (described.bounds > 0 ? 2 : 1);
   Move move{{described.buffer, kNone, described.writes, outside.base, std::make_shared<const Pieces>(),
              (described.writes ? 1 + tool_.write_response : tool_.read_request) + depth + tool_.pipeline_overhead},
             0,

@@ -157,6 +157,14 @@ class Analysis {
 
 }  // namespace
 
+bool Shape::follows_on(const Dim3& block) const {
+  std::int64_t inner = 1;
+  for (int dim = 0; dim < 3; inner *= block.at(dim++)) {
+    if (block.at(dim) > 1 && (!stride[0] || stride.at(dim) != *stride[0] * inner)) return false;
+  }
+  return kind <= Kind::Affine;
+}
+
 Shapes analyse_shapes(const Kernel& kernel) { return Analysis(kernel).run(); }
 
 std::optional<std::vector<InductionStep>> induction_steps(const Kernel& kernel, ValueId carried) {

@@ -24,6 +24,8 @@ struct Shape {
   int operations = 0;       // of a cheap value: those that are not uniform
 
   [[nodiscard]] bool uniform() const { return kind == Kind::Uniform; }
+  // Whether it is linear in a thread's number, so that each row of the block goes on where the last has ended.
+  [[nodiscard]] bool follows_on(const Dim3& block) const;
   bool operator==(const Shape&) const = default;
 };
 

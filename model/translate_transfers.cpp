@@ -99,13 +99,7 @@ void Translator::plan_transfers(Span nodes, const Staging& staging) {
 // The whole block, if each row's addresses follow on from those of the row before.
 std::int64_t Translator::line_of(const Op& off_chip) const {
   const Shape& shape = shapes_[off_chip.operands[0]];
-  std::int64_t inner = 1;
-  for (int dim = 0; dim < 3; inner *= block_.at(dim++)) {
-    const bool follows =
-        shape.kind == Shape::Kind::Affine && shape.stride[0] && shape.stride.at(dim) == *shape.stride[0] * inner;
-    if (dim > 0 && block_[0] > 1 && block_.at(dim) > 1 && !follows) return block_[0];
-  }
-  return inner;
+  return block_[0] == 1 || (!shape.uniform() && shape.follows_on(block_)) ? volume(block_) : block_[0];
 }
 
 LaneValues::Threads Translator::threads_in_lines(std::int64_t line) {
@@ -133,11 +127,10 @@ int Translator::count_bounds(ValueId condition) const {
 }
 
 void Translator::note_guards(int transfer) {
-  PendingTransfer& pending = *std::ranges::find(pending_, transfer, &PendingTransfer::index);
   if (kernel_.is_fcuda()) return;
-  pending.bounds = 0;
-  for (const Guard& one : guards_) pending.bounds += count_bounds(one.condition);
-  hardware_.transfers[transfer].clips = pending.bounds > 0;
+  int bounds = 0;
+  for (const Guard& one : guards_) bounds += count_bounds(one.condition);
+  hardware_.transfers[transfer].bounds = bounds;
 }
 
 // Each bound in turn moves one end of a line. Returns whether any of it is left.
@@ -169,7 +162,7 @@ void Translator::build_transfer(const PendingTransfer& pending, Steps& steps) {
       {.code = Opcode::Add, .type = kInt64, .operands = {origin, datapath_.unknown(kInt64, scope, {})}}));
   transfer.line = off_chip.code == Opcode::Copy ? volume(block_) : line_of(off_chip);
   values_.begin_threads(threads_in_lines(transfer.line));
-  if (transfer.clips) keep(clip(pending.bounds));
+  if (transfer.bounds > 0) keep(clip(transfer.bounds));
 
   std::vector<OperationId> by_lane;
   for (int lane = 0; lane < lane_count; ++lane) {

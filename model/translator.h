@@ -37,7 +37,6 @@ class Translator {
     int index;
     ValueId off_chip;
     ValueId on_chip = kNone;
-    int bounds = 0;  // the comparisons in its guards that differ between threads
   };
   // How the code in a thread loop is being built.
   struct Mode {

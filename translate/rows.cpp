@@ -49,15 +49,7 @@ void clip(const Plan& plan, const Comparison& test, const Clipping& clipping, Sc
 
 // Rows whose addresses follow on from each other make one line, unless a guard can be clipped only row by row.
 void join_rows(const Plan& plan, Rows& rows) {
-  const auto follows_on = [&](ValueId side) {
-    const Shape& shape = plan.values[side].shape;
-    std::int64_t inner = 1;
-    for (int dim = 0; dim < 3; inner *= plan.block.at(dim++)) {
-      if (plan.block.at(dim) > 1 && (!shape.stride[0] || shape.stride.at(dim) != *shape.stride[0] * inner))
-        return false;
-    }
-    return shape.kind <= Shape::Kind::Affine;
-  };
+  const auto follows_on = [&](ValueId side) { return plan.values[side].shape.follows_on(plan.block); };
   Terms kept;
   for (const Term& term : rows.guards) {
     const auto test = as_comparison(plan, term);
